@@ -1,0 +1,36 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+READY := $(VENV)/.ready
+export PATH := $(BIN):$(PATH)
+
+.PHONY: book site test export run lint lock
+
+book: run site  ## Export, run every notebook, and build the site into _docs/
+
+site: $(READY)  ## Build the site and the README from the notebooks' stored outputs
+	$(BIN)/python scripts/build_site.py
+
+test: $(READY)  ## Everything that needs no browser and no server
+	$(BIN)/pytest -q -n 2 --dist worksteal
+
+export: $(READY)  ## Write cart_lit/ from the notebooks
+	$(BIN)/ruff format -q .
+	$(BIN)/nbdev-export
+
+run: export  ## Run the notebooks (or NB=path) and store their outputs
+	$(BIN)/nbdev-test $(NB) --save
+	$(BIN)/nbdev-clean
+
+lint: $(READY)
+	$(BIN)/pytest -q tests/test_source.py
+
+lock: $(READY)  ## Rewrite requirements.lock from settings.ini
+	$(BIN)/uv pip compile -q pyproject.toml --extra dev --universal --python-version 3.11 \
+		--no-header --no-annotate -o requirements.lock
+
+$(READY): requirements.lock settings.ini
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install -q --no-deps -r requirements.lock
+	$(BIN)/pip install -q --no-deps --no-build-isolation -e .
+	touch $@
