@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Kind', 'Level', 'NANOSECONDS', 'Column', 'Schema', 'numeric_schema']
 
-# %% ../nbs/api/02_schema.ipynb #b734ade8
+# %% ../nbs/api/02_schema.ipynb #1a15cb27
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,7 +13,7 @@ import numpy as np
 
 from .arrays import Bools
 
-Kind = Literal["number", "boolean", "category", "ordered", "time", "duration"]
+Kind = Literal["number", "boolean", "category", "ordered", "time", "duration", "empty"]
 Level = str | int | float | bool
 NANOSECONDS = {"D": 86_400 * 10**9, "s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
 

@@ -103,7 +103,7 @@ def stored_split(skeleton: Skeleton, schema: Schema, number: int) -> Split:
         adjusted=adjusted,
     )
 
-# %% ../nbs/book/06_tree.ipynb #6e3fccd0
+# %% ../nbs/book/06_tree.ipynb #52b03031
 @dataclass(frozen=True, eq=False, repr=False)
 class Tree(ReadOnly):
     """A fitted tree, as read-only arrays with an entry for each node. `tree[m]` is one node."""
@@ -153,6 +153,10 @@ class Tree(ReadOnly):
         return proportions(self.value + (proportions(self.value[0]) if self.spreads else 0))
 
     @cached_property
+    def value_range(self) -> tuple[float, float]:
+        return self.value.min(), self.value.max()
+
+    @cached_property
     def labels(self) -> Ints:
         """The number of the class that each node predicts."""
         if self.loss is None:
@@ -160,14 +164,15 @@ class Tree(ReadOnly):
         expected_loss = self.answers @ self.loss
         return majority(2 * expected_loss.max(axis=1, keepdims=True) - expected_loss)
 
-# %% ../nbs/book/06_tree.ipynb #e7dafeb2
-def walk(tree: Tree, X: Floats) -> Iterator[tuple[int, Ints]]:
+# %% ../nbs/book/06_tree.ipynb #578ed00b
+def walk(tree: Tree, X: Floats, max_depth: float = np.inf) -> Iterator[tuple[int, Ints]]:
     """Each node that any row of `X` reaches, with the rows that reach it."""
     stack = [(0, np.arange(len(X)))]
     while stack:
         m, rows = stack.pop()
         yield m, rows
-        if children := tree.skeleton.children(m):
+        children = tree.skeleton.children(m)
+        if children and tree.skeleton.depth[m] < max_depth:
             branch = route(X, rows, tree.splits(m), tree.skeleton.fallback[m])
             stack += [(children[b], rows[branch == b]) for b in np.unique(branch)]
 
