@@ -16,7 +16,7 @@ from .tree import Tree
 
 UNSOUND = "This is not a valid saved model: "
 
-# %% ../nbs/api/34_soundness.ipynb #9c60e229
+# %% ../nbs/api/34_soundness.ipynb #3343b8bf
 def require(condition: Any, otherwise: str) -> None:
     if not np.all(condition):
         raise ValueError(f"{UNSOUND}{otherwise}.")
@@ -49,7 +49,7 @@ def _check_column(column: Column) -> None:
 
 def _check_schema(schema: Schema) -> None:
     require(
-        0 < len(schema.columns)
+        len(schema.columns) > 0
         and isinstance(schema.named, bool)
         and isinstance(schema.target, str),
         "its schema is incomplete",

@@ -20,7 +20,9 @@ QUARTO_PARTS = {
     "QUARTO_DENO_DOM": "lib/deno_dom.so",
     "DENO_DOM_PLUGIN": "lib/deno_dom.so",
 }
-KATEX_FILE = re.compile(r"package/(?:dist/)?(katex\.min\.(?:js|css)|fonts/[\w-]+\.woff2|LICENSE)")
+KATEX_FILE = re.compile(
+    r"package/(?:dist/)?(katex\.min\.(?:js|css)|fonts/[\w-]+\.woff2|LICENSE)"
+)
 # Quarto adds require.js and jQuery from a CDN beside any HTML output, and they break KaTeX.
 REMOTE_SCRIPT = re.compile(
     r'<script[^>]*src="https?://[^>]*></script>\n?'

@@ -172,7 +172,7 @@ def from_array(array: np.ndarray, name: str, as_category: bool = False) -> Cells
         return _numbers(array, name)
     return _objects(array.astype(object), name, as_category)
 
-# %% ../../nbs/api/05_cells.ipynb #37b24020
+# %% ../../nbs/api/05_cells.ipynb #3f133117
 def from_series(series: nw.Series, name: str, as_category: bool = False) -> Cells:
     dtype, present = series.dtype, ~series.is_null().to_numpy().astype(bool)
     if not present.any():
@@ -190,8 +190,9 @@ def from_series(series: nw.Series, name: str, as_category: bool = False) -> Cell
     else:
         array = values.to_numpy()
     cells = _category(array.tolist()) if is_declared else from_array(array, name, as_category)
-    if is_declared and nw.is_ordered_categorical(series):
-        order = tuple(map(as_level, series.cat.get_categories().to_list()))
+    if isinstance(dtype, nw.Enum) or (is_declared and nw.is_ordered_categorical(series)):
+        listed = dtype.categories if isinstance(dtype, nw.Enum) else series.cat.get_categories()
+        order = tuple(map(as_level, listed))
         place = {level: code for code, level in enumerate(order)}
         codes = np.array([place[level] for level in cells.levels])[cells.values]
         cells = replace(cells, kind="ordered", values=codes, levels=order)
