@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = []
 
-# %% ../nbs/api/00_package.ipynb #b05b3029
+# %% ../nbs/api/00_package.ipynb #67153377
 from . import datasets
+from .c50_classifier import C50Classifier
 from .cross_validated import CARTClassifierCV, CARTRegressorCV
 from .estimators import CARTClassifier, CARTRegressor
 from .exports.text import export_graphviz, export_rules, export_text
@@ -18,7 +19,7 @@ from .proportions import class_proportions
 from .regression import region_mean, squared_error
 from .splits import split_cost
 
-# %% ../nbs/api/00_package.ipynb #2961fb9a
+# %% ../nbs/api/00_package.ipynb #ba461dc7
 __version__ = "0.1.0"
 __all__ = [
     "class_proportions",
@@ -32,6 +33,7 @@ __all__ = [
     "CARTRegressor",
     "CARTClassifierCV",
     "CARTRegressorCV",
+    "C50Classifier",
     "plot_tree",
     "plot_partition",
     "plot_pruning",

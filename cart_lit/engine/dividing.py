@@ -5,15 +5,13 @@
 # %% auto #0
 __all__ = ['ask_threshold', 'ask_subset', 'renumber', 'add_node', 'ask', 'partition']
 
-# %% ../../nbs/engine/07_dividing.ipynb #80195dd8
+# %% ../../nbs/engine/07_dividing.ipynb #3c16a41d
 import numpy as np
 
 from ..arrays import Ints
-from .kernels import kernel
-from .scanning import best_gap
+from .kernels import kernel, step
 from .searching import Bud, Scratch
 from .sorting import BLANK_RANK, PLACE, count_known, differ
-from .subsets import best_subset
 from cart_lit.engine.surrogates import (
     LEVELS,
     NODES,
@@ -29,37 +27,22 @@ from .workspace import Data, Judge, Rules, Tallies
 from ..skeleton import UNDECIDED
 from ..splits import midpoint
 
-# %% ../../nbs/engine/07_dividing.ipynb #d3b5548a
-@kernel
+# %% ../../nbs/engine/07_dividing.ipynb #d8079d92
+@step
 def ask_threshold(
-    data: Data,
-    tallies: Tallies,
-    judge: Judge,
-    cells: Ints,
-    column: int,
-    gain: float,
-    scratch: Scratch,
-    ledger: Ledger,
-    side: Ints,
+    data: Data, cells: Ints, column: int, gap: int, missing: int, ledger: Ledger, side: Ints
 ) -> None:
-    bar = gain - max(judge.tolerance, 1e-300)
-    _, gap, missing = best_gap(
-        cells, tallies, judge, scratch.sums, scratch.right, bar, np.bool_(True)
-    )
     split, n_known = new_split(ledger, column), count_known(cells)
     low, high = value_of(data, column, cells[gap]), value_of(data, column, cells[gap + 1])
-    split["threshold"], split["missing"] = (
-        np.inf if np.isnan(high) else midpoint(low, high),
-        missing,
-    )
+    split["threshold"] = np.inf if np.isnan(high) else midpoint(low, high)
+    split["missing"] = missing
     for i in range(len(cells)):
         side[cells[i] & PLACE] = i > gap if i < n_known else missing
 
-# %% ../../nbs/engine/07_dividing.ipynb #c0639b1f
-@kernel
+# %% ../../nbs/engine/07_dividing.ipynb #ab03f049
+@step
 def ask_subset(
     data: Data,
-    tallies: Tallies,
     judge: Judge,
     cells: Ints,
     column: int,
@@ -67,7 +50,6 @@ def ask_subset(
     ledger: Ledger,
     side: Ints,
 ) -> None:
-    best_subset(cells, tallies, judge, scratch.goes_right)
     split, level, branch = new_split(ledger, column), 0, 0
     for i in range(len(cells)):
         if i == 0 or differ(cells[i - 1], cells[i]):
@@ -105,7 +87,7 @@ def add_node(ledger: Ledger, bud: Bud, n_splits: int, fallback: int) -> None:
     )
     ledger.used[NODES] += 1
 
-# %% ../../nbs/engine/07_dividing.ipynb #2615c596
+# %% ../../nbs/engine/07_dividing.ipynb #ab33c071
 @kernel
 def ask(
     data: Data,
@@ -114,7 +96,8 @@ def ask(
     judge: Judge,
     bud: Bud,
     column: int,
-    gain: float,
+    gap: int,
+    missing: int,
     scratch: Scratch,
     ledger: Ledger,
     moves: Ints,
@@ -126,9 +109,9 @@ def ask(
         ledger.used[LEVELS],
     )
     if data.unordered[column]:
-        ask_subset(data, tallies, judge, cells, column, scratch, ledger, moves)
+        ask_subset(data, judge, cells, column, scratch, ledger, moves)
     else:
-        ask_threshold(data, tallies, judge, cells, column, gain, scratch, ledger, moves)
+        ask_threshold(data, cells, column, gap, missing, ledger, moves)
     fallback = np.int64(ledger.splits[own]["missing"])
     if not judge.learns_missing:
         fallback = add_surrogates(
@@ -146,19 +129,20 @@ def ask(
     add_node(ledger, bud, ledger.used[SPLITS] - own, fallback)
     return middle
 
-# %% ../../nbs/engine/07_dividing.ipynb #edc6c0b9
+# %% ../../nbs/engine/07_dividing.ipynb #e2b6bf76
 @kernel
 def partition(columns: Ints, bud: Bud, middle: int, moves: Ints, spare: Ints) -> None:
     for j in range(len(columns)):
         cells = columns[j, bud.start : bud.stop]
         if not differ(cells[0], cells[-1]):
             continue
+        for i in range(len(cells)):  # in a loop of their own, many look-ups run at once
+            cells[i] = cells[i] & ~PLACE | moves[cells[i] & PLACE]
         n_left = n_right = np.uint64(0)
         for cell in cells:
-            place = moves[cell & PLACE]
-            cells[n_left] = spare[n_right] = cell & ~PLACE | place
-            n_left += np.uint64(place < middle)
-            n_right += np.uint64(place >= middle)
+            cells[n_left] = spare[n_right] = cell
+            n_left += np.uint64(cell & PLACE < middle)
+            n_right += np.uint64(cell & PLACE >= middle)
         right = cells[middle - bud.start :]
         for i in range(len(right)):
             right[i] = spare[i]

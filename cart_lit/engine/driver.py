@@ -6,7 +6,7 @@
 __all__ = ['WORK', 'may_split', 'children_of', 'Bench', 'grow_subtree', 'Offer', 'Workshop', 'offer', 'divide', 'settle',
            'grow_freely', 'grow_best_first', 'bind', 'grow']
 
-# %% ../../nbs/engine/08_driver.ipynb #91161860
+# %% ../../nbs/engine/08_driver.ipynb #3e928da7
 import heapq
 import threading
 from collections.abc import Callable
@@ -18,7 +18,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from .dividing import add_node, ask, partition
 from .kernels import Crew, kernel
-from .searching import Bud, Scratch, scratch_for, search, winning_column
+from .searching import Bud, Scratch, line_up, scratch_for, search, winning_column
 from .surrogates import LEVELS, NODES, SPLITS, Ledger, new_ledger
 from cart_lit.engine.workspace import (
     Data,
@@ -57,7 +57,7 @@ class Bench(NamedTuple):
     spare: Ints
     stack: Ints
 
-# %% ../../nbs/engine/08_driver.ipynb #0a6664b9
+# %% ../../nbs/engine/08_driver.ipynb #903f9511
 @kernel
 def grow_subtree(
     data: Data, tallies: Tallies, rules: Rules, bench: Bench, moves: Ints, room: int
@@ -78,14 +78,29 @@ def grow_subtree(
                 data, tallies, rules, bud.start, bud.stop, scratch.sums, scratch.numbers
             )
             if judge.width:
-                search(data, tallies, rules, judge, bud, scratch, zero, len(gains), gains)
+                line_up(bud, rules, scratch, gains)
+                search(
+                    data,
+                    tallies,
+                    judge,
+                    bud,
+                    scratch,
+                    scratch.order,
+                    rules.max_features,
+                    gains,
+                    np.bool_(False),
+                )
                 column = winning_column(gains, judge, rules)
                 work += (bud.stop - bud.start) * len(gains) * judge.width
         if column < 0:
             add_node(ledger, bud, zero, zero)
             continue
+        scratch.order[0] = column
+        gap, missing = search(
+            data, tallies, judge, bud, scratch, scratch.order[:1], zero, gains, np.bool_(True)
+        )
         middle = ask(
-            data, tallies, rules, judge, bud, column, gains[column], scratch, ledger, moves
+            data, tallies, rules, judge, bud, column, gap, missing, scratch, ledger, moves
         )
         left, right = children_of(bud, middle)
         first = 0 if may_split(left, rules) or may_split(right, rules) else len(gains)
@@ -136,7 +151,7 @@ class Workshop:
         used[:] = 0
         return int((nodes[:, 1] - nodes[:, 0])[nodes[:, 3] == 0].sum())
 
-# %% ../../nbs/engine/08_driver.ipynb #4fda3114
+# %% ../../nbs/engine/08_driver.ipynb #072a1e1a
 def offer(shop: Workshop, bud: Bud) -> Offer | None:
     if not may_split(bud, shop.rules):
         return None
@@ -147,18 +162,32 @@ def offer(shop: Workshop, bud: Bud) -> Offer | None:
     if not judge.width:
         return None
 
-    def search_columns(first: int, last: int) -> None:
-        search(*shop.shared, judge, bud, shop.bench.scratch, first, last, gains)
+    line_up(bud, shop.rules, shop.bench.scratch, gains)
+    columns, at_most = shop.bench.scratch.order, shop.rules.max_features
 
-    size = 0 if shop.rules.max_features else (bud.stop - bud.start) * (judge.width // 3)
+    def search_columns(first: int, last: int) -> None:
+        search(
+            *shop.shared[:2],
+            judge,
+            bud,
+            shop.bench.scratch,
+            columns[first:last],
+            at_most,
+            gains,
+            False,
+        )
+
+    size = 0 if at_most else (bud.stop - bud.start) * (judge.width // 3)
     shop.crew.share(search_columns, shop.n_columns, size)
     column = winning_column(gains, judge, shop.rules)
     return Offer(judge, column, gains[column]) if column >= 0 else None
 
-# %% ../../nbs/engine/08_driver.ipynb #df1e781e
+# %% ../../nbs/engine/08_driver.ipynb #0b03e1ef
 def divide(shop: Workshop, bud: Bud, offered: Offer) -> tuple[Bud, Bud]:
-    judge, column, gain = offered
-    middle = ask(*shop.shared, judge, bud, column, gain, *shop.bench[:2], shop.moves)
+    (judge, column, gain), (scratch, ledger, gains, *_) = offered, shop.bench
+    gains[column] = gain
+    cut = search(*shop.shared[:2], judge, bud, scratch, np.array([column]), 0, gains, True)
+    middle = ask(*shop.shared, judge, bud, column, *cut, scratch, ledger, shop.moves)
     shop.turn_page()
     children = children_of(bud, middle)
     columns = shop.data.cells[

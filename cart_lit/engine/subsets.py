@@ -5,25 +5,25 @@
 # %% auto #0
 __all__ = ['add_into', 'level_sums', 'first_best', 'every_subset', 'cuts_along', 'refine', 'guided_subsets', 'best_subset']
 
-# %% ../../nbs/engine/04_subsets.ipynb #8355fef9
+# %% ../../nbs/engine/04_subsets.ipynb #2d8ca989
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..categories import MAX_EXHAUSTIVE, N_ROUNDS, N_STARTS
-from .kernels import allocating_kernel, kernel, order_into
+from .kernels import allocating_kernel, kernel, order_into, step
 from .scanning import side_mass
 from .sorting import PLACE, count_known, differ
 from .workspace import SQUARED_ERROR, Judge, Tallies, add_row, mass
 from ..splits import WEIGHT
 
-# %% ../../nbs/engine/04_subsets.ipynb #373cab8e
+# %% ../../nbs/engine/04_subsets.ipynb #2743fbb0
 @kernel
 def add_into(total: Floats, part: Floats) -> None:
     for k in range(len(total)):
         total[k] += part[k]
 
 
-@allocating_kernel
+@step
 def level_sums(cells: Ints, tallies: Tallies, judge: Judge) -> Floats:
     n_levels, level = 1, 0
     for i in range(1, len(cells)):
@@ -47,8 +47,8 @@ def first_best(gains: Floats, tolerance: float) -> tuple[float, int]:
         position += 1
     return best, position
 
-# %% ../../nbs/engine/04_subsets.ipynb #897acb19
-@allocating_kernel
+# %% ../../nbs/engine/04_subsets.ipynb #98b2d98b
+@step
 def every_subset(sums: Floats, judge: Judge, xlogx: Floats, goes_right: Bools) -> float:
     n_levels = len(sums) - 1
     subsets = np.zeros((1 << n_levels, judge.width))
@@ -91,8 +91,8 @@ def cuts_along(
         goes_right[order[i]] = i > cut
     return best
 
-# %% ../../nbs/engine/04_subsets.ipynb #19d0e0e3
-@allocating_kernel
+# %% ../../nbs/engine/04_subsets.ipynb #bb5609bb
+@step
 def refine(start: int, sums: Floats, judge: Judge, xlogx: Floats, goes_right: Bools) -> float:
     best, direction, trial = -np.inf, np.zeros(judge.width), np.empty(len(goes_right), np.bool_)
     direction[start] = 1
@@ -108,19 +108,21 @@ def refine(start: int, sums: Floats, judge: Judge, xlogx: Floats, goes_right: Bo
             direction[k] = sides[1, k] / sides[1, WEIGHT] - sides[0, k] / sides[0, WEIGHT]
     return best
 
-# %% ../../nbs/engine/04_subsets.ipynb #9beadf86
-@allocating_kernel
+# %% ../../nbs/engine/04_subsets.ipynb #b13be7fb
+@step
 def guided_subsets(sums: Floats, judge: Judge, xlogx: Floats, goes_right: Bools) -> float:
     keys, order = np.zeros(judge.width - 2), np.empty(judge.width - 2, np.int64)
     for k in range(len(keys)):
         keys[k] = np.rint(-sums[-1, 2 + k] / sums[-1, WEIGHT] * 2**36)
     order_into(keys, order)
     gains = np.zeros(min(N_STARTS, len(order)))
+    reached = np.zeros((len(gains), len(goes_right)), np.bool_)
     for i in range(len(gains)):
         start = 2 + order[i]
-        gains[i] = refine(start, sums, judge, xlogx, goes_right) if sums[-1, start] else -np.inf
+        gains[i] = refine(start, sums, judge, xlogx, reached[i]) if sums[-1, start] else -np.inf
     best, i = first_best(gains, judge.tolerance)
-    refine(2 + order[i], sums, judge, xlogx, goes_right)
+    for level in range(len(goes_right)):
+        goes_right[level] = reached[i, level]
     return best
 
 # %% ../../nbs/engine/04_subsets.ipynb #66d35395

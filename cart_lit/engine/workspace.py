@@ -4,16 +4,16 @@
 
 # %% auto #0
 __all__ = ['SQUARED_ERROR', 'GINI', 'ENTROPY', 'MISCLASSIFICATION', 'CRITERION', 'LEARN', 'Values', 'flat_values', 'value_at',
-           'Data', 'Tallies', 'Rules', 'rules_for', 'lay_out', 'mass', 'add_row', 'Judge', 'centre', 'number_classes',
-           'gather', 'judge_node', 'open_root']
+           'Data', 'Tallies', 'Rules', 'rules_for', 'xlogx_table', 'lay_out', 'mass', 'add_row', 'Judge', 'centre',
+           'number_classes', 'gather', 'judge_node', 'open_root']
 
-# %% ../../nbs/engine/02_workspace.ipynb #9df0690d
+# %% ../../nbs/engine/02_workspace.ipynb #a2f9ac7e
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from .kernels import Crew, kernel
+from .kernels import Crew, inner_kernel, kernel, step
 from .sorting import sorted_cells
 from ..growing import Limits, Target
 from ..impurity import cross_entropy, gini, misclassification
@@ -33,8 +33,8 @@ def flat_values(X: Floats) -> Values:
     flat.flags.writeable = False
     return Values(flat, X.shape[1], 1) if X.flags.c_contiguous else Values(flat, 1, len(X))
 
-# %% ../../nbs/engine/02_workspace.ipynb #aa3f4c83
-@kernel
+# %% ../../nbs/engine/02_workspace.ipynb #a366a8fb
+@inner_kernel
 def value_at(values: Values, row: int, column: int) -> float:
     return values.flat[row * values.row_step + column * values.column_step]
 
@@ -96,22 +96,25 @@ def rules_for(target: Target, limits: Limits, max_surrogates: int | None) -> Rul
         LEARN if max_surrogates is None else max_surrogates,
     )
 
-# %% ../../nbs/engine/02_workspace.ipynb #8676a325
+# %% ../../nbs/engine/02_workspace.ipynb #cb6e1a8c
+def xlogx_table(n: int) -> Floats:
+    counts = np.arange(n + 1.0)
+    return counts * np.log2(np.maximum(counts, 1))
+
+
 def lay_out(
     X: Floats, target: Target, rules: Rules, unordered: Bools, crew: Crew
 ) -> tuple[Data, Tallies]:
     y, weights = np.array(target.y, np.float64), np.array(target.weights, np.float64)
-    counts = np.arange(
-        len(X) + 1.0 if rules.criterion == ENTROPY and rules.equal_weights else 0.0
-    )
-    xlogx = counts * np.log2(np.maximum(counts, 1))
+    is_tabled = rules.criterion == ENTROPY and rules.equal_weights
+    xlogx = xlogx_table(len(X)) if is_tabled else np.empty(0)
     return (
         Data(sorted_cells(X, crew), flat_values(X), np.array(unordered), y, weights),
         Tallies(np.ones(len(X)), np.empty(len(X)), np.zeros(len(X), np.int32), xlogx),
     )
 
-# %% ../../nbs/engine/02_workspace.ipynb #38c892b6
-@kernel
+# %% ../../nbs/engine/02_workspace.ipynb #bed910ac
+@inner_kernel
 def mass(sums: Floats, criterion: int, xlogx: Floats) -> float:
     """N · Q for a tally laid out as in the book: rows, weight, and then the statistics."""
     weight, total = sums[WEIGHT], 0.0
@@ -130,8 +133,8 @@ def mass(sums: Floats, criterion: int, xlogx: Floats) -> float:
         return weight - total
     return xlogx[np.uint32(weight)] - total if len(xlogx) else -total
 
-# %% ../../nbs/engine/02_workspace.ipynb #73d7c70c
-@kernel
+# %% ../../nbs/engine/02_workspace.ipynb #d7acda77
+@inner_kernel
 def add_row(sums: Floats, tallies: Tallies, place: int, criterion: int) -> None:
     weight = tallies.weight[place]
     sums[ROWS] += 1
@@ -141,7 +144,7 @@ def add_row(sums: Floats, tallies: Tallies, place: int, criterion: int) -> None:
     else:
         sums[2 + np.uint32(tallies.label[place])] += weight
 
-# %% ../../nbs/engine/02_workspace.ipynb #c3eb4339
+# %% ../../nbs/engine/02_workspace.ipynb #f01fdcc6
 class Judge(NamedTuple):
     criterion: int
     width: int  # of a tally; 0 if the node is pure
@@ -152,10 +155,11 @@ class Judge(NamedTuple):
     min_rows: int
     min_weight: float
     learns_missing: bool
+    whole_counts: bool  # classes, with equal weights
     quick_scale: float  # for the quick sweep, or 0 where that doesn't apply
 
-# %% ../../nbs/engine/02_workspace.ipynb #dffdab46
-@kernel
+# %% ../../nbs/engine/02_workspace.ipynb #64c288af
+@step
 def centre(y: Floats, weight: Floats, total: float) -> tuple[float, bool]:
     """Turn `y` into residuals. Returns Q, and whether the values differed."""
     heaviest, mean, squares, varies = 0, 0.0, 0.0, False
@@ -172,8 +176,8 @@ def centre(y: Floats, weight: Floats, total: float) -> tuple[float, bool]:
         squares += weight[i] * y[i] * y[i]
     return squares / total, varies
 
-# %% ../../nbs/engine/02_workspace.ipynb #706c8041
-@kernel
+# %% ../../nbs/engine/02_workspace.ipynb #f34b4ed9
+@step
 def number_classes(y: Floats, weight: Floats, label: Ints, sums: Floats, numbers: Ints) -> int:
     """Fill in `label`, and the class counts in `sums`. Returns the width of the node's tallies."""
     for k in range(len(numbers)):
@@ -190,8 +194,8 @@ def number_classes(y: Floats, weight: Floats, label: Ints, sums: Floats, numbers
         label[i] = numbers[np.uint32(y[i])]
     return 2 + n_present
 
-# %% ../../nbs/engine/02_workspace.ipynb #9b605c3d
-@kernel
+# %% ../../nbs/engine/02_workspace.ipynb #3aa002fe
+@step
 def gather(data: Data, rules: Rules, rows: Ints, y: Floats, weight: Floats) -> float:
     """Fetch the targets and weights of a node's rows. Returns the node's weight."""
     for i in range(len(rows)):
@@ -206,7 +210,7 @@ def gather(data: Data, rules: Rules, rows: Ints, y: Floats, weight: Floats) -> f
         weight[i] /= total
     return total
 
-# %% ../../nbs/engine/02_workspace.ipynb #cf609356
+# %% ../../nbs/engine/02_workspace.ipynb #b28d0c61
 @kernel
 def judge_node(
     data: Data,
@@ -245,6 +249,7 @@ def judge_node(
         rules.min_rows_leaf,
         rules.min_weight_leaf * (total / true_weight),
         rules.max_surrogates == LEARN,
+        rules.equal_weights and rules.criterion != SQUARED_ERROR,
         quick_scale,
     )
 
