@@ -4,7 +4,7 @@ BIN := $(abspath $(VENV))/bin
 READY := $(VENV)/.ready
 export PATH := $(BIN):$(PATH)
 
-.PHONY: book site test export run lint lock
+.PHONY: book site test test-site test-engines coverage bench export run lint lock
 
 book: run site  ## Export, run every notebook, and build the site into _docs/
 
@@ -13,6 +13,21 @@ site: $(READY)  ## Build the site and the README from the notebooks' stored outp
 
 test: $(READY)  ## Everything that needs no browser and no server
 	$(BIN)/pytest -q -n 2 --dist worksteal
+
+test-site: site  ## Drive the built site in Chromium
+	$(BIN)/pytest -q -n 2 tests/site
+
+test-engines: $(READY)  ## Run exported SQL in PostgreSQL and Spark
+	$(BIN)/uv pip install -q --python $(BIN)/python -r tests/engines/requirements.txt
+	$(BIN)/pytest -q tests/engines
+
+coverage: $(READY)  ## Branch coverage of the package, with the kernels run as plain Python
+	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q -n 2 --dist worksteal -m "not compiled" --cov
+
+bench: $(READY)  ## Measure beside the peers (or only PARTS="grid shapes"), and refresh the page
+	$(BIN)/uv pip install -q --python $(BIN)/python --no-deps -r benchmarks/requirements.txt
+	$(BIN)/python benchmarks/run.py $(PARTS)
+	$(MAKE) run NB=nbs/reference/benchmarks.ipynb
 
 export: $(READY)  ## Write cart_lit/ from the notebooks
 	$(BIN)/ruff format -q .

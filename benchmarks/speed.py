@@ -97,6 +97,8 @@ def shapes() -> list[dict]:
 
 
 def other_fits() -> dict:
+    from c50py import C5Classifier
+
     X, y = table("classification", 100_000)
     return {
         "10-fold": seconds(partial(CARTClassifierCV().fit, X, y), 8),
@@ -104,4 +106,5 @@ def other_fits() -> dict:
         "C5.0": seconds(partial(C50Classifier().fit, X, y), 8),
         "scikit-learn full tree": seconds(partial(DecisionTreeClassifier().fit, X, y), 8),
         "C5.0 on spam": seconds(partial(C50Classifier().fit, *load_spam(return_X_y=True))),
+        "c50py on spam": seconds(partial(C5Classifier().fit, *load_spam(return_X_y=True))),
     }
