@@ -1,0 +1,99 @@
+// What the widgets share. Text only ever enters the page as text nodes.
+
+const SVG_TAGS = new Set(["svg", "g", "path", "circle", "rect", "text", "title"]);
+
+function element(tag, attributes = {}, ...children) {
+  const made = SVG_TAGS.has(tag)
+    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
+    : document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+function menu(title, options, onChange) {
+  const choices = options.map((option) => element("option", {}, option));
+  const input = element("select", { "aria-label": title }, ...choices);
+  input.addEventListener("change", () => onChange(input.selectedIndex));
+  return { input, label: element("label", {}, title, input) };
+}
+
+function slider(title, onInput) {
+  const input = element("input", { type: "range", min: 0, step: 1, "aria-label": title });
+  const output = element("output");
+  input.addEventListener("input", () => onInput(input.valueAsNumber));
+  return {
+    label: element("label", { class: "slider" }, element("span", {}, `${title}: `, output), input),
+    show(value, max, text) {
+      Object.assign(input, { max, value });
+      input.setAttribute("aria-valuetext", text);
+      output.textContent = text;
+    },
+  };
+}
+
+function button(title, onClick) {
+  const made = element("button", { type: "button" }, title);
+  made.addEventListener("click", onClick);
+  return made;
+}
+
+function dot(color) {
+  return element("span", { style: `color:${color}`, "aria-hidden": true }, "● ");
+}
+
+function colorKey(entries) {
+  const items = entries.map(([name, color]) => element("span", {}, dot(color), name));
+  return element("p", { class: "key" }, ...items);
+}
+
+// Python gives every position as a share of its axis, from 0 to 1.
+const PLOT = { width: 360, height: 250, left: 52, right: 346, top: 10, bottom: 210 };
+const across = (share) => PLOT.left + share * (PLOT.right - PLOT.left);
+const upward = (share) => PLOT.bottom - share * (PLOT.bottom - PLOT.top);
+
+function chart(description) {
+  const viewBox = `0 0 ${PLOT.width} ${PLOT.height}`;
+  return element("svg", { viewBox, role: "img", "aria-label": description });
+}
+
+function line(points, style = "line") {
+  const d = points.map(([x, y], i) => `${i ? "L" : "M"}${across(x)},${upward(y)}`).join("");
+  return element("path", { d, class: style });
+}
+
+function ring(x, y) {
+  return element("circle", { cx: across(x), cy: upward(y), r: 5, class: "accent" });
+}
+
+function scatter(xs, ys, colors) {
+  const style = { r: xs.length > 300 ? 2 : 3, stroke: "white", "stroke-width": 0.4 };
+  const dots = xs.flatMap((x, i) =>
+    x === null
+      ? []
+      : element("circle", { cx: across(x), cy: upward(ys[i]), fill: colors[i], ...style }),
+  );
+  return element("g", {}, ...dots);
+}
+
+function axes(xAxis, yAxis) {
+  const text = (x, y, anchor, words, more = {}) =>
+    element("text", { x, y, "text-anchor": anchor, ...more }, words);
+  return element(
+    "g",
+    {},
+    line([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]], "frame"),
+    ...xAxis.ticks.map(([at, words]) => text(across(at), PLOT.bottom + 14, "middle", words)),
+    ...yAxis.ticks.map(([at, words]) => text(PLOT.left - 4, upward(at) + 4, "end", words)),
+    text(across(0.5), PLOT.bottom + 32, "middle", xAxis.name),
+    text(-upward(0.5), 10, "middle", yAxis.name, { transform: "rotate(-90)" }),
+  );
+}
+
+// A notebook may show one output twice, so a widget is found by its kind and not by an id.
+function mount(kind, build) {
+  for (const root of document.querySelectorAll(`.cart-lit[data-widget="${kind}"]`)) {
+    const source = root.querySelector("script[type='application/json']");
+    if (source) root.replaceChildren(...build(JSON.parse(source.textContent)));
+  }
+}

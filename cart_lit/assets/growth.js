@@ -1,0 +1,93 @@
+// Step through a tree's splits, then prune them away again.
+
+mount("growth", (data) => {
+  const drawing = element("svg", { role: "img", "aria-label": "The tree at this step" });
+  const partition = chart("The regions of the tree at this step");
+  const errors = chart("Training and held-out error against the number of leaves");
+  const summary = element("p", { class: "card summary", "aria-live": "polite" });
+  const lastSplit = data.growing.length - 1;
+  const splits = slider("Splits", (step) => show(data.growing, step));
+  const alpha = slider("Price of a leaf, α", (step) => show(data.pruning, step));
+  let current;
+
+  function drawTree() {
+    const width = Math.max(300, drawing.getBoundingClientRect().width);
+    const rise = Math.min(40, 300 / data.depth);
+    const places = new Map(
+      current.nodes.map(([m, left, right]) => {
+        const x = 8 + ((left + right) / 2) * (width - 16);
+        return [m, { x, y: 14 + rise * data.nodes[m].depth, room: (right - left) * width }];
+      }),
+    );
+    const edges = [];
+    const marks = [];
+    for (const [m, { x, y, room }] of places) {
+      const node = data.nodes[m];
+      const above = places.get(node.parent);
+      if (above) {
+        edges.push(element("path", { d: `M${above.x},${above.y}H${x}V${y}`, class: "line" }));
+      }
+      const isLeaf = current.leaves.includes(m);
+      const words = isLeaf ? node.answer : node.question;
+      const style = isLeaf ? { r: Math.min(7, room / 2), fill: node.color, class: "leaf" } : { r: 2.5 };
+      const tip = element("title", {}, isLeaf ? node.summary : words);
+      marks.push(element("circle", { cx: x, cy: y, ...style }, tip));
+      if (rise >= 24 && words.length * 6.2 < room) {
+        const at = { x, y: y + (isLeaf ? 19 : -5), "text-anchor": "middle", class: "label" };
+        marks.push(element("text", at, words));
+      }
+    }
+    drawing.setAttribute("viewBox", `0 0 ${width} ${rise * data.depth + 38}`);
+    drawing.replaceChildren(...edges, ...marks);
+  }
+
+  function drawPartition() {
+    const box = ([left, right, low, high]) =>
+      `M${across(left)},${upward(low)}H${across(right)}V${upward(high)}H${across(left)}Z`;
+    const fills = current.leaves.map((m) =>
+      element("path", { d: data.nodes[m].boxes.map(box).join(""), fill: data.nodes[m].tint }),
+    );
+    const walls = current.nodes
+      .filter(([m]) => !current.leaves.includes(m))
+      .flatMap(([m]) => data.nodes[m].walls.map((wall) => line(wall)));
+    const dots = scatter(...data.places, data.colors);
+    partition.replaceChildren(...fills, ...walls, dots, axes(...data.axes));
+  }
+
+  function drawErrors(frames) {
+    const series = (which) => frames.map((frame) => [frame.size, frame.errors[which]]);
+    const key = (y, style, words) => [
+      line([[0.62, y], [0.7, y]], style),
+      element("text", { x: across(0.72), y: upward(y) + 4 }, words),
+    ];
+    errors.replaceChildren(
+      axes(...data.errorAxes),
+      line(series(0), "line dotted"),
+      line(series(1)),
+      ...current.errors.map((error) => ring(current.size, error)),
+      ...key(0.94, "line", "held out"),
+      ...key(0.86, "line dotted", "training"),
+    );
+  }
+
+  function show(frames, step) {
+    current = frames[step];
+    const [made, price] = frames === data.growing ? [step, 0] : [lastSplit, step];
+    splits.show(made, lastSplit, `${made} of ${lastSplit}`);
+    alpha.show(price, data.pruning.length - 1, frames === data.growing ? "not pruning" : current.note);
+    summary.textContent = current.summary;
+    drawTree();
+    drawPartition();
+    drawErrors(frames);
+  }
+
+  show(data.growing, Math.min(2, lastSplit));
+  new ResizeObserver(() => requestAnimationFrame(drawTree)).observe(drawing);
+  return [
+    element("div", { class: "controls" }, splits.label, alpha.label),
+    summary,
+    drawing,
+    colorKey(data.key),
+    element("div", { class: "pair" }, partition, errors),
+  ];
+});
