@@ -1,0 +1,61 @@
+"""Exported SQL in a PostgreSQL server that this test starts. On Debian: apt install postgresql"""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from pathlib import Path
+
+import psycopg
+import pytest
+from psycopg import sql
+from sql_cases import CASES, assert_sql_is_the_model
+
+from cart_lit import CARTClassifier, export_sql
+
+TYPES = {"f": "double precision", "b": "boolean", "m": "interval", "M": "timestamp", "O": "text"}
+
+
+@pytest.fixture(scope="module")
+def database():
+    programs = max(Path("/usr/lib/postgresql").glob("*/bin"))
+    owner = "postgres" if os.getuid() == 0 else None  # the server refuses to run as root
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with tempfile.TemporaryDirectory() as folder:
+        if owner:
+            shutil.chown(folder, owner)
+
+        def run(program, *arguments):
+            subprocess.run([programs / program, "-D", f"{folder}/data", *arguments], user=owner, cwd=folder, check=True)
+
+        run("initdb", "-U", "test", "-A", "trust", "-E", "UTF8")
+        run("pg_ctl", "start", "-w", "-l", "log", "-o", f"-h 127.0.0.1 -p {port} -k {folder} -c timezone=Asia/Tokyo")
+        try:
+            with psycopg.connect(host="127.0.0.1", port=port, user="test", dbname="postgres", autocommit=True) as connection:
+                yield connection
+        finally:
+            run("pg_ctl", "stop", "-m", "immediate")
+
+
+def type_of(dtype):
+    return "real" if dtype == "float32" else TYPES[dtype.kind] + "tz" * hasattr(dtype, "tz")
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_sql_equals_the_model(case, database):
+    def select(rows, expression):
+        columns = (f"{sql.Identifier(name).as_string()} {type_of(rows[name].dtype)}" for name in rows)
+        database.execute(f"DROP TABLE IF EXISTS t; CREATE TABLE t (i int, {', '.join(columns)})")
+        with database.cursor().copy("COPY t FROM STDIN") as copy:
+            for i, row in enumerate(rows.astype(object).where(rows.notna(), None).to_numpy()):
+                copy.write_row([i, *(getattr(cell, "to_pytimedelta", lambda cell=cell: cell)() for cell in row)])
+        return [value for (value,) in database.execute(f"SELECT {expression} FROM t ORDER BY i")]
+
+    assert_sql_is_the_model(case, "postgres", select)
+
+
+def test_a_stored_nan_is_missing(database):
+    expression = export_sql(CARTClassifier().fit({"x": [1, 2, 3, None]}, [0, 1, 1, 0]), dialect="postgres")
+    assert database.execute(f"SELECT {expression} FROM (SELECT 'NaN'::real AS x) t").fetchone() == (0,)

@@ -1,0 +1,131 @@
+"""Models come back whole, old files keep opening, and damaged ones are refused."""
+
+import json
+import os
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from samples import FIXTURES, MODELS, awkward, chain, fitted
+from sklearn.model_selection import KFold
+from sklearn.tree import DecisionTreeClassifier
+
+from cart_lit import CARTClassifier, CARTClassifierCV, explain_prediction, export_sql, export_text, gini, load, save, saving
+
+STORED = sorted(path for path in FIXTURES.glob("format*/*") if path.suffix in (".json", ".pickle"))
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "model.json"
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_every_attribute_comes_back(name, path):
+    model = fitted(name)[0]
+    save(model, path)
+    for again in (load(path), pickle.loads(pickle.dumps(model))):
+        assert type(again) is type(model)
+        np.testing.assert_equal(vars(again) | {"tree_": None}, vars(model) | {"tree_": None})
+        assert again.tree_ == model.tree_ and not again.tree_.value.flags.writeable
+
+
+@pytest.mark.parametrize("X, y", [awkward(), chain(), ([[1], [None]], [True, False]), ([[1], [2]], [1.0, 2.0])])
+def test_unusual_trees_come_back(X, y, path):
+    model = CARTClassifier(max_depth=np.int64(2000), categorical_features=np.array([], int)).fit(X, y)
+    save(model, path)
+    assert load(path).tree_ == model.tree_ and load(path).classes_.dtype == model.classes_.dtype
+
+
+@pytest.mark.parametrize("stored", STORED, ids=lambda path: f"{path.parent.name}/{path.name}")
+def test_stored_models_still_open(stored):
+    model = load(stored) if stored.suffix == ".json" else pickle.loads(stored.read_bytes())
+    expected = json.loads(stored.with_suffix(".expected").read_text())
+    assert repr(model).split() == expected["repr"].split()
+    assert export_text(model, show_missing=True) == expected["text"]
+    assert model.predict(pd.read_parquet(stored.with_name("rows.parquet"))).tolist() == expected["predict"]
+
+
+def test_every_estimator_is_stored_in_the_current_format():
+    files = (FIXTURES / f"format{saving.FORMAT}").glob("*.json")
+    assert {type(load(file)).__name__ for file in files} == set(saving.ESTIMATORS)
+
+
+def test_code_is_left_out_and_a_refit_names_it(path):
+    X, y = chain(20)
+    model = CARTClassifierCV(criterion=gini, cv=KFold(2), loss_matrix=pd.DataFrame([[0, 2], [1, 0]])).fit(X, y)
+    with pytest.warns(UserWarning, match="(criterion is a function|cv is a KFold)"):
+        save(model, path)
+    assert load(path).tree_ == model.tree_
+    with pytest.raises(ValueError, match="'criterion'.*not saved"):
+        load(path).fit(X, y)
+
+
+def test_what_save_takes(path):
+    save(DecisionTreeClassifier().fit([[0], [1]], ["a", "b"]), path)
+    assert load(path).predict([[1]]) == ["b"]
+    with pytest.raises(TypeError, match="got a Tree"):
+        save(load(path).tree_, path)
+    with pytest.raises(FileNotFoundError, match="no folder"):
+        save(load(path), path / "inside")
+
+
+def test_a_failed_write_leaves_the_old_file(path, monkeypatch):
+    def full_disk(_):
+        raise OSError("No space left on device")
+
+    path.write_text("old")
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(OSError, match="No space"):
+        save(fitted("loss")[0], path)
+    assert path.read_text() == "old" and list(path.parent.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("text, cause", [("", "cut short"), ('{"format": 1, "tr', "cut short"), ("[" * 10**5, "not JSON"), ("[]", "no format"), ('{"format": 99}', "newer"), ('{"format": 1}', "lacks 'estimator'")], ids=range(6))
+def test_files_that_are_no_model(text, cause, path):
+    path.write_text(text)
+    with pytest.raises(ValueError, match=cause):
+        load(path)
+
+
+def test_size_limit(path, monkeypatch):
+    with path.open("w") as file:
+        file.truncate(saving.MAX_BYTES + 1)
+    with pytest.raises(ValueError, match="limit"):
+        load(path)
+    monkeypatch.setattr(saving, "MAX_BYTES", 100)
+    with pytest.raises(ValueError, match="limit"):
+        save(fitted("loss")[0], path)
+
+
+@pytest.mark.parametrize("part, field, value, cause", [("nodes", "depth", 0, "don't form a tree"), ("splits", "feature", 9, "out of range"), ("nodes", "fallback", 5, "out of range"), ("levels", "code", 2**40, "out of range")])
+def test_inconsistent_trees(part, field, value, cause, path):
+    saved = json.loads((FIXTURES / "format1/surrogate.json").read_text())
+    saved["tree"][part][field][1] = value
+    path.write_text(json.dumps(saved))
+    with pytest.raises(ValueError, match=cause):
+        load(path)
+
+
+@settings(max_examples=400)
+@given(st.sampled_from(["surrogate", "cv", "c50", "regression"]), st.randoms(use_true_random=True), st.sampled_from([-1, 0, 1, 2, 7, 2**31, 0.5, 1e308, None, "x", [], {}, True, {"float": "nan"}]))
+def test_a_damaged_file_is_refused_or_still_works(tmp_path_factory, name, rng, value):
+    saved = holder = json.loads((FIXTURES / f"format1/{name}.json").read_text())
+    key = rng.choice(["tree"] * 9 + list(saved))
+    while holder[key] and isinstance(holder[key], list | dict) and rng.random() < 0.95:
+        holder = holder[key]
+        key = rng.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+    holder[key] = value
+    path = tmp_path_factory.getbasetemp() / "damaged.json"
+    path.write_text(json.dumps(saved))
+    try:
+        model = load(path)
+    except ValueError as error:
+        assert "saved model" in str(error) or "newer" in str(error)
+        return
+    blank = [None] * model.n_features_in_
+    assert model.set_params(engine="numba").predict([blank])[0] == explain_prediction(model, blank).prediction
+    assert export_text(model, show_missing=True) and export_sql(model)
