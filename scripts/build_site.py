@@ -66,6 +66,9 @@ def main() -> None:
     subprocess.run(["nbdev-docs"], cwd=ROOT, check=True)
     copy_katex()
     keep_pages_local()
+    (SITE / "notebooks").mkdir()
+    for chapter in (ROOT / "nbs/book").glob("*.ipynb"):
+        shutil.copy(chapter, SITE / "notebooks")
     build_readme()
     print("\nThe site is in _docs/. To read it, run")
     print("    python3 -m http.server --bind 127.0.0.1 --directory _docs")

@@ -1,0 +1,1 @@
+filters: [download.lua]

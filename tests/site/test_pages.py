@@ -1,0 +1,72 @@
+"""Every page of the site is whole, and fits a phone."""
+
+import json
+import re
+from functools import cache
+from urllib.parse import unquote, urldefrag
+
+import pytest
+from samples import ROOT
+
+SITE = ROOT / "_docs"
+PAGES = sorted(str(path.relative_to(ROOT / "nbs").with_suffix(".html")) for path in (ROOT / "nbs").rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
+CHAPTERS = [name for name in PAGES if name.startswith("book/")]
+PROSE = """() => {
+    const main = document.querySelector("main").cloneNode(true);
+    main.querySelectorAll("pre, code, script, style, .katex, .cart-lit").forEach(e => e.remove());
+    return main.textContent;
+}"""
+
+
+@cache
+def anchors(path):
+    return set(re.findall(r'\bid="([^"]*)"', path.read_text(encoding="utf-8")))
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_page(name, page, site):
+    page.goto(site + name)
+    page.evaluate("document.querySelectorAll('details').forEach(folded => folded.open = true)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert page.locator(".math:not(:has(.katex)), .katex-error").count() == 0
+    assert re.findall(r"\$[^ \d]|\\[a-z]+|#\||:::", page.evaluate(PROSE)) == []
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth && image.alt.length > 15)")
+    assert page.locator(f"#quarto-sidebar a.active[href$='{name}']").count() == 1
+    for link in set(page.evaluate("[...document.querySelectorAll('a[href]')].map(a => a.href)")):
+        address, anchor = urldefrag(link)
+        assert address.startswith(site)
+        target = SITE / unquote(address.removeprefix(site))
+        target = target / "index.html" if target.is_dir() else target
+        assert target.is_file() and (not anchor or unquote(anchor) in anchors(target)), link
+
+
+def test_next_leads_through_the_book_and_each_chapter_downloads(page, site):
+    page.goto(site + CHAPTERS[0])
+    for name in CHAPTERS:
+        page.wait_for_url(site + name)
+        with page.expect_download() as download:
+            page.get_by_text("Download this notebook").click()
+        source = (ROOT / "nbs" / name).with_suffix(".ipynb")
+        assert json.loads(download.value.path().read_bytes()) == json.loads(source.read_bytes())
+        assert page.locator("details summary", has_text="Solution").count() >= 2
+        page.locator(".nav-page-next a").click()
+
+
+def test_search_finds_a_chapter(page, site):
+    page.goto(site)
+    page.locator("#quarto-search button").click()
+    page.locator(".aa-Input").fill("weakest link")
+    page.locator(".aa-Item a[href*='10_pruning']").first.wait_for()
+
+
+def test_the_home_page_fits_one_screen(page, site):
+    page.set_viewport_size({"width": 1366, "height": 768})
+    page.goto(site)
+    for part in ("main img", "main a[href*='book/']", "main a[href*='howto/']", "main a[href*='reference/']"):
+        box = page.locator(part).first.bounding_box()
+        assert box["y"] + box["height"] <= 768
+
+
+def test_the_readmes_links_lead_to_files():
+    links = re.findall(r'(?:\]\(|src=")([^)"#]+)', (ROOT / "README.md").read_text(encoding="utf-8"))
+    assert len(links) > 5 and [link for link in links if not (ROOT / link).exists()] == []

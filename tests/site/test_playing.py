@@ -1,0 +1,107 @@
+"""Each widget is operated, and shows the library's numbers."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+from samples import awkward
+from sklearn.datasets import load_breast_cancer, load_iris
+
+from cart_lit import CARTClassifier, CARTRegressor, explain_prediction, explain_split
+from cart_lit.datasets import load_penguins
+from cart_lit.widgets import drag_threshold, follow_row, grow_and_prune
+
+
+def open_widget(page, address, kind):
+    page.goto(address)
+    widget = page.locator(f"[data-widget={kind}]").first
+    widget.scroll_into_view_if_needed()
+    return widget
+
+
+def test_the_threshold_by_keyboard(page, site):
+    widget = open_widget(page, site + "book/05_splits.html", "threshold")
+    X, y = load_iris(return_X_y=True, as_frame=True)
+    candidates = explain_split(CARTClassifier().fit(X, y), X, y, 2).candidates
+    widget.get_by_label("Threshold", exact=True).press("Home")
+    for threshold, cost in sorted((c.threshold, c.cost) for c in candidates if c.feature == 3):
+        expect(widget.locator("output")).to_have_text(f"petal width (cm) ≤ {threshold}")
+        assert widget.locator(".cost").inner_text().endswith(f"= {cost:.3f}")
+        page.keyboard.press("ArrowRight")
+
+    widget.get_by_role("button").press("Enter")
+    expect(widget.locator("output")).to_contain_text("1.75")
+    assert [text.split()[-1] for text in widget.locator(".impurity, .cost").all_inner_texts()] == ["0.168", "0.043", "0.110"]
+    widget.get_by_label("Impurity").select_option("entropy")
+    expect(widget.locator(".cost")).to_contain_text("= 0.310")
+    widget.get_by_label("Column", exact=True).select_option("petal length (cm)")
+    widget.get_by_role("button").click()
+    expect(widget.locator("output")).to_have_text("petal length (cm) ≤ 4.75")
+
+
+def test_the_threshold_by_mouse_and_touch(page, site):
+    widget = open_widget(page, site + "book/04_regression.html", "threshold")
+    plot = widget.locator("svg").first
+    plot.hover(position={"x": 60, "y": 80})
+    box = plot.bounding_box()
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + 80, steps=4)
+    page.mouse.up()
+    expect(widget.locator("output")).to_have_text("area ≤ 45")
+    expect(widget.locator(".pair .card").last).to_contain_text("ĉ = 11")
+    expect(widget.locator(".cost")).to_contain_text("= 0.6667")
+    plot.tap(position={"x": 50, "y": 80})
+    expect(widget.locator(".cost")).to_contain_text("= 6.467")
+
+
+def test_growing_and_pruning(page, site):
+    widget = open_widget(page, site + "book/10_pruning.html", "growth")
+    X, y = load_breast_cancer(return_X_y=True, as_frame=True)
+    X = X[["mean radius", "mean texture"]]
+    training, held_out = (X[::2], y[::2]), (X[1::2], y[1::2])
+
+    def assert_shows(model):
+        errors = [1 - model.score(*table) for table in (training, held_out)]
+        expect(widget.locator(".summary")).to_contain_text("Training error: {:.3f}. Held-out error: {:.3f}.".format(*errors))
+        expect(widget.locator("circle.leaf")).to_have_count(model.get_n_leaves())
+
+    widget.get_by_label("Splits").press("Home")
+    for n_leaves in range(2, 7):
+        page.keyboard.press("ArrowRight")
+        assert_shows(CARTClassifier(max_leaf_nodes=n_leaves).fit(*training))
+    full = CARTClassifier().fit(*training)
+    widget.get_by_label("Price of a leaf").focus()
+    for alpha in full.cost_complexity_pruning_path(*training).ccp_alphas[1:]:
+        page.keyboard.press("ArrowRight")
+        expect(widget.locator("output").last).to_have_text(f"{alpha:.3g}")
+        assert_shows(full.prune(ccp_alpha=alpha))
+    widget.get_by_label("Splits").tap()
+    expect(widget.locator("output").last).to_have_text("not pruning")
+
+
+def test_following_a_row(page, site):
+    widget = open_widget(page, site + "book/09_missing.html", "follow")
+    X, y = load_penguins(return_X_y=True, as_frame=True)
+    model = CARTClassifier(max_depth=2, missing="surrogate").fit(X, y)
+    widget.get_by_label("Row").select_option("row 4")
+    row = X[::40].iloc[4].to_dict()
+    for number, cell in enumerate(widget.get_by_role("button").all()):
+        [cell.click, cell.tap, lambda cell=cell: cell.press("Space")][number % 3]()
+        row[cell.inner_text().removesuffix(": blank")] = None
+        found = explain_prediction(model, row)
+        assert found.steps[0].route != "value"
+        expect(widget.locator(".answer")).to_contain_text(f"{model.predict([row])[0]}, with probability {model.predict_proba([row]).max():.3f}")
+        assert widget.locator("li").all_inner_texts() == [f"{step.condition}: {step.reason}." for step in found.steps]
+        lit = widget.locator(".node").evaluate_all("nodes => nodes.map(node => node.classList.contains('lit'))")
+        assert lit == model.decision_path([row]).toarray()[0].astype(bool).tolist()
+
+
+@pytest.mark.parametrize("kind", [CARTClassifier, CARTRegressor])
+def test_users_text_stays_text_in_a_saved_page(kind, page, tmp_path):
+    X, y = awkward()
+    y = y if kind is CARTClassifier else np.unique(y, return_inverse=True)[1]
+    model = kind().fit(X, y)
+    for widget in (drag_threshold(model, X, y), grow_and_prune(model, X, y, X, y), follow_row(model, X[:5])):
+        widget.save(tmp_path / "page.html")
+        shown = open_widget(page, (tmp_path / "page.html").as_uri(), widget.kind)
+        expect(shown).to_contain_text("$x^2$")
+        assert page.evaluate("window.hit") is None and shown.locator("script").count() == 0
