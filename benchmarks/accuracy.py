@@ -54,7 +54,10 @@ def score_c50py(table: pd.DataFrame) -> list[dict]:
         test = table.fold == k
         model = C5Classifier().fit(X[~test], table.y[~test])
         results.append(
-            {"accuracy": model.score(X[test], table.y[test]), "leaves": len(model.export_rules())}
+            {
+                "accuracy": model.score(X[test], table.y[test]),
+                "leaves": len(model.export_rules()),
+            }
         )
     return results
 

@@ -5,11 +5,15 @@
 # %% auto #0
 __all__ = []
 
-# %% ../nbs/api/00_package.ipynb #67153377
-from . import datasets
+# %% ../nbs/api/00_package.ipynb #c0436962
+from . import datasets, widgets
 from .c50_classifier import C50Classifier
+from .converting import from_sklearn, to_sklearn
 from .cross_validated import CARTClassifierCV, CARTRegressorCV
 from .estimators import CARTClassifier, CARTRegressor
+from .explain.prediction import explain_prediction
+from .explain.split import explain_split
+from .exports.sql import export_sql
 from .exports.text import export_graphviz, export_rules, export_text
 from .impurity import cross_entropy, gini, misclassification
 from .plots.charts import plot_importances, plot_pruning
@@ -17,9 +21,10 @@ from .plots.diagram import plot_tree
 from .plots.partition import plot_partition
 from .proportions import class_proportions
 from .regression import region_mean, squared_error
+from .saving import load, save
 from .splits import split_cost
 
-# %% ../nbs/api/00_package.ipynb #ba461dc7
+# %% ../nbs/api/00_package.ipynb #82cddbde
 __version__ = "0.1.0"
 __all__ = [
     "class_proportions",
@@ -34,6 +39,8 @@ __all__ = [
     "CARTClassifierCV",
     "CARTRegressorCV",
     "C50Classifier",
+    "explain_split",
+    "explain_prediction",
     "plot_tree",
     "plot_partition",
     "plot_pruning",
@@ -41,5 +48,11 @@ __all__ = [
     "export_text",
     "export_graphviz",
     "export_rules",
+    "export_sql",
+    "save",
+    "load",
+    "to_sklearn",
+    "from_sklearn",
     "datasets",
+    "widgets",
 ]

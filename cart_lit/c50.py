@@ -4,11 +4,12 @@
 
 # %% auto #0
 __all__ = ['NO_CUT', 'MAX_BRANCHES', 'information_gain', 'best_by_ratio', 'Cases', 'deal', 'least_side', 'best_cut', 'score_cuts',
-           'mergers', 'grouping_bits', 'first_groups', 'best_grouping', 'Numbers', 'Problem', 'choose_split',
-           'grow_c50', 'deviations', 'feared_errors', 'landings', 'fear', 'prune_locally', 'prune_globally']
+           'mergers', 'grouping_bits', 'first_groups', 'best_grouping', 'Numbers', 'Problem', 'score_columns',
+           'choose_split', 'grow_c50', 'deviations', 'feared_errors', 'landings', 'fear', 'prune_locally',
+           'prune_globally']
 
-# %% ../nbs/book/12_c50.ipynb #86d80f66
-from collections.abc import Iterator
+# %% ../nbs/book/12_c50.ipynb #59f9a7ea
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from statistics import NormalDist
@@ -166,31 +167,41 @@ class Problem(NamedTuple):
     min_cases: float = 2
     subset: bool = True
 
-# %% ../nbs/book/12_c50.ipynb #205eaf8d
-def choose_split(problem: Problem, cases: Cases, numbers: Numbers) -> Split | None:
+# %% ../nbs/book/12_c50.ipynb #df439ce9
+def score_columns(
+    problem: Problem, cases: Cases, numbers: Numbers
+) -> tuple[Floats, Floats, Callable[[int], Split]]:
+    """Each column's net gain and split information, and a way to get its best split."""
     (X, y, n_classes, unordered, min_cases, subset), total = problem, cases.weights.sum()
-    y = y[cases.rows]
-    if y.min() == y.max() or total < 2 * min_cases * (1 - TIE):
-        return None
-    cuts = np.tile(NO_CUT, (len(unordered), 1))
+    y, cuts = y[cases.rows], np.tile(NO_CUT, (len(unordered), 1))
     cuts[~unordered] = numbers.cuts(y, cases.weights, n_classes, min_cases)
     (gains, information), groupings = score_cuts(cuts, total), {}
     for j in np.flatnonzero(unordered):
         known = ~np.isnan(x := X[cases.rows, j])
-        codes, table = level_sums(
-            x[known], np.eye(n_classes)[y[known]] * cases.weights[known, None]
-        )
+        counts = np.eye(n_classes)[y[known]] * cases.weights[known, None]
+        codes, table = level_sums(x[known], counts)
         if len(codes) > 1:
             gains[j], information[j], group = best_grouping(table, total, min_cases, subset)
-            groupings[j] = codes.astype(int), group
-    if (column := best_by_ratio(gains, information)) is None:
+            groupings[int(j)] = codes.astype(int), group
+
+    def split(j: int) -> Split:
+        if not unordered[j]:
+            return Split(j, midpoint(*cuts[j, 2:4]))
+        codes, group = groupings[j]
+        return Split(
+            j, codes=tuple(tuple(codes[group == b].tolist()) for b in np.unique(group))
+        )
+
+    return gains, information, split
+
+# %% ../nbs/book/12_c50.ipynb #2db37714
+def choose_split(problem: Problem, cases: Cases, numbers: Numbers) -> Split | None:
+    y = problem.y[cases.rows]
+    if y.min() == y.max() or cases.weights.sum() < 2 * problem.min_cases * (1 - TIE):
         return None
-    if not unordered[column]:
-        return Split(column, midpoint(*cuts[column, 2:4]))
-    codes, group = groupings[column]
-    return Split(
-        column, codes=tuple(tuple(codes[group == b].tolist()) for b in range(group.max() + 1))
-    )
+    gains, information, split = score_columns(problem, cases, numbers)
+    column = best_by_ratio(gains, information)
+    return None if column is None else split(column)
 
 # %% ../nbs/book/12_c50.ipynb #72df0c79
 def grow_c50(problem: Problem, cases: Cases, numbers: Numbers) -> Fork:

@@ -45,12 +45,11 @@ def every_subset(sums: Floats, judge: Judge) -> Groupings:
     right = (numbers[:, None] >> np.arange(len(sums))) & 1 == 1
     return Groupings(judge.gains(~right @ sums, right @ sums), lambda i: right[i])
 
-# %% ../nbs/book/08_categories.ipynb #d33caafa
+# %% ../nbs/book/08_categories.ipynb #a68a97f1
 def in_order(keys: Floats) -> np.ndarray:
     """Positions from the smallest key to the largest, for keys of about size 1."""
-    return np.argsort(
-        np.rint(keys * 2**36), kind="stable"
-    )  # rounding noise must not reorder ties
+    rounded = np.rint(keys * 2**36)  # so that rounding noise can't reorder ties
+    return np.argsort(rounded, kind="stable")
 
 
 def cuts_along(keys: Floats, sums: Floats, judge: Judge) -> Groupings:

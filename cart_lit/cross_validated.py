@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['CARTClassifierCV', 'CARTRegressorCV']
 
-# %% ../nbs/api/13_cross_validated.ipynb #aba85087
+# %% ../nbs/api/13_cross_validated.ipynb #e97f5d1d
 from collections.abc import Callable, Iterable
 from numbers import Integral
 from typing import Any, Self
@@ -20,7 +20,7 @@ from sklearn.utils.validation import check_is_fitted
 from tqdm import tqdm
 
 from .arrays import Floats, Ints, unit_of
-from .engines import leaves_with, path_with, seconds_to_grow
+from .engines import grow_tree, leaves_with, path_with, seconds_to_grow
 from cart_lit.estimators import (
     CLASS_RULES,
     GROWTH_RULES,
@@ -31,7 +31,7 @@ from cart_lit.estimators import (
 )
 from .fitted import TreeClassifier, TreeModel, TreeRegressor
 from .pruning import cut_back, node_risks
-from .recipe import grow_tree, limits_for
+from .recipe import limits_for
 from cart_lit.selection import (
     along_path,
     choose,

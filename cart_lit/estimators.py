@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SHARED_RULES', 'GROWTH_RULES', 'CLASS_RULES', 'from_', 'CARTModel', 'CARTClassifier', 'CARTRegressor']
 
-# %% ../nbs/api/12_estimators.ipynb #885e466d
+# %% ../nbs/api/12_estimators.ipynb #d549982e
 from collections.abc import Callable
 from numbers import Integral, Real
 from typing import Any, Self
@@ -14,11 +14,11 @@ from sklearn.base import is_classifier
 from sklearn.utils import Bunch
 from sklearn.utils._param_validation import Interval, Options, RealNotInt, StrOptions
 
-from .engines import path_with
+from .engines import grow_tree, path_with
 from .fitted import TreeClassifier, TreeModel, TreeRegressor
 from .impurity import CRITERIA
 from .pruning import cut_back
-from .recipe import grow_tree, n_features_for
+from .recipe import n_features_for
 from .training import Training, read_training
 
 # %% ../nbs/api/12_estimators.ipynb #e257077d

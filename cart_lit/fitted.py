@@ -27,7 +27,7 @@ from .state import from_state, to_state
 from .tables.encoding import encode
 from .tree import Tree
 
-# %% ../nbs/api/11_fitted.ipynb #80646206
+# %% ../nbs/api/11_fitted.ipynb #41e3905a
 def _listed_nodes(tree: Tree, nodes: Any) -> Bools:
     ends = np.zeros(len(tree), bool)
     for node in np.atleast_1d(nodes).tolist():
@@ -53,7 +53,7 @@ def _cut_by_price(
     path = path_with(tree, risk, engine)
     if alpha is None:
         alpha = path.alphas[np.argmax(path.n_leaves <= n_leaves)]
-    return path.step <= path.step_at(float(alpha)), float(alpha)
+    return path.step <= path.step_at(float(alpha)), min(float(alpha), 1e308)
 
 # %% ../nbs/api/11_fitted.ipynb #c76351a6
 class TreeModel(BaseEstimator):

@@ -5,22 +5,26 @@
 # %% auto #0
 __all__ = ['spread', 'mixed_answers', 'needs_mixing']
 
-# %% ../nbs/api/15_mixing.ipynb #3cea57b8
+# %% ../nbs/api/15_mixing.ipynb #b5f92a34
 from collections.abc import Iterator
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from .arrays import Bools, Floats, Ints
 from .skeleton import UNDECIDED
 from .tree import Tree, route
 
-# %% ../nbs/api/15_mixing.ipynb #570da059
-def spread(tree: Tree, X: Floats) -> Iterator[tuple[int, Ints, Floats]]:
-    """Each node that is reached, in order, with the rows that reach it and the share of each."""
+# %% ../nbs/api/15_mixing.ipynb #407bf5b4
+def spread(
+    tree: Tree, X: Floats, opens: Bools | None = None
+) -> Iterator[tuple[int, Ints, Floats]]:
+    """Each node reached, with its rows and the share of each. Rows go only through `opens`."""
     stack = [(0, np.arange(len(X)), np.ones(len(X)))]
     while stack:
         m, rows, shares = stack.pop()
         yield m, rows, shares
+        if opens is not None and not opens[m]:
+            continue
         branch = route(
             X, rows, tree.splits(m), UNDECIDED if tree.spreads else tree.skeleton.fallback[m]
         )

@@ -103,7 +103,7 @@ def stored_split(skeleton: Skeleton, schema: Schema, number: int) -> Split:
         adjusted=adjusted,
     )
 
-# %% ../nbs/book/06_tree.ipynb #52b03031
+# %% ../nbs/book/06_tree.ipynb #6bf55d97
 @dataclass(frozen=True, eq=False, repr=False)
 class Tree(ReadOnly):
     """A fitted tree, as read-only arrays with an entry for each node. `tree[m]` is one node."""
@@ -140,6 +140,11 @@ class Tree(ReadOnly):
         return (
             f"<Tree: {self.skeleton.is_leaf.sum()} leaves, depth {self.skeleton.depth.max()}>"
         )
+
+    def _repr_html_(self) -> str:
+        from cart_lit.exports.html import tree_html  # which itself needs this module
+
+        return tree_html(self)
 
     def splits(self, m: int) -> tuple[Split, ...]:
         numbers = range(*self.skeleton.first_split[m : m + 2])

@@ -5,7 +5,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from cart_lit import C50Classifier, CARTClassifier, CARTClassifierCV, CARTRegressor, CARTRegressorCV
+from cart_lit import (
+    C50Classifier,
+    CARTClassifier,
+    CARTClassifierCV,
+    CARTRegressor,
+    CARTRegressorCV,
+)
 
 ROOT = Path(__file__).resolve().parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -16,7 +22,9 @@ AWKWARD = [
 MODELS = {
     "learn": CARTClassifier(min_samples_leaf=3),
     "surrogate": CARTClassifier(missing="surrogate", min_samples_leaf=3),
-    "loss": CARTClassifier(max_depth=4, loss_matrix={("low", "high"): 6}, class_weight="balanced"),
+    "loss": CARTClassifier(
+        max_depth=4, loss_matrix={("low", "high"): 6}, class_weight="balanced"
+    ),
     "regression": CARTRegressor(max_leaf_nodes=40),
     "regression surrogate": CARTRegressor(max_leaf_nodes=30, missing="surrogate"),
     "cv": CARTClassifierCV(cv=3, rule="min"),
@@ -39,7 +47,8 @@ def messy(n=300, seed=0, blank=0.1):
             "size": pd.Categorical.from_codes(raw[4] // 3, ["S", "M", "L", "XL"], ordered=True),
             "member": pd.array(raw[5] > 5, "boolean"),
             "joined": pd.Timestamp("2024-01-01") + pd.to_timedelta(raw[6], "D"),
-            "seen": pd.Timestamp("2024-03-31 00:30", tz="Europe/Paris") + pd.to_timedelta(raw[7] * 900_250, "ms"),
+            "seen": pd.Timestamp("2024-03-31 00:30", tz="Europe/Paris")
+            + pd.to_timedelta(raw[7] * 900_250, "ms"),
             "waited": pd.to_timedelta((raw[8] - 4) * 1500, "ms"),
         }
     )
@@ -64,7 +73,12 @@ def awkward():
     rng = np.random.default_rng(0)
     words = np.array(AWKWARD, object)
     codes = rng.integers(0, len(words), (2, 240))
-    X = pd.DataFrame({AWKWARD[1] + AWKWARD[2] + "`": words[codes[0]], "".join(AWKWARD[3:6]) + "'": codes[1] / 4})
+    X = pd.DataFrame(
+        {
+            AWKWARD[1] + AWKWARD[2] + "`": words[codes[0]],
+            "".join(AWKWARD[3:6]) + "'": codes[1] / 4,
+        }
+    )
     return X, words[(codes[0] % 3) * 2 + (codes[1] > 5)]
 
 

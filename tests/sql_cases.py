@@ -14,14 +14,20 @@ from cart_lit import C50Classifier, CARTClassifier, CARTRegressor, export_sql
 def on_thresholds(model, rows):
     """`rows`, and copies with a column on each of its thresholds, and just to either side."""
     tree, pieces = model.tree_, [rows]
-    for feature, threshold in {(s.feature, s.threshold) for m in range(len(tree)) for s in tree.splits(m)}:
+    for feature, threshold in {
+        (s.feature, s.threshold) for m in range(len(tree)) for s in tree.splits(m)
+    }:
         column = tree.schema.columns[feature]
         if threshold == np.inf or column.kind not in ("number", "time", "duration"):
             continue
         values = [np.nextafter(threshold, -np.inf), threshold, np.nextafter(threshold, np.inf)]
         if column.kind != "number":
-            since = pd.Timedelta(int(threshold) + column.origin, column.tick) + pd.to_timedelta([-1, 0, 1], "us")
-            values = since if column.kind == "duration" else pd.Timestamp(0, tz=column.zone) + since
+            since = pd.Timedelta(int(threshold) + column.origin, column.tick) + pd.to_timedelta(
+                [-1, 0, 1], "us"
+            )
+            values = (
+                since if column.kind == "duration" else pd.Timestamp(0, tz=column.zone) + since
+            )
         pieces.append(rows.sample(3, random_state=len(pieces)).assign(**{column.name: values}))
     return pd.concat(pieces, ignore_index=True)
 
@@ -46,9 +52,13 @@ def numbers_case():
 
 
 def codes_case():
-    X = pd.DataFrame({"code": [1, 2, 3, 4, None, 1], "f32": np.float32([0.1, 0.3, 0.1, 0.1, 0.1, 0.3])})
+    X = pd.DataFrame(
+        {"code": [1, 2, 3, 4, None, 1], "f32": np.float32([0.1, 0.3, 0.1, 0.1, 0.1, 0.3])}
+    )
     rows = pd.concat([X, X.assign(f32=np.float32(0.2), code=[7, 1, 1, 3, 1, 1])])
-    return CARTClassifier(categorical_features=["code"]).fit(X, [True, False, True, False, False, False]), rows
+    return CARTClassifier(categorical_features=["code"]).fit(
+        X, [True, False, True, False, False, False]
+    ), rows
 
 
 def deep_case():
@@ -70,16 +80,28 @@ CASES = {name: lambda name=name: messy_case(name) for name in MODELS} | {
     "codes and float32": codes_case,
     "1,500 deep": deep_case,
     "scikit-learn": scikit_learn_case,
-    "one leaf": lambda: (C50Classifier().fit({"x": [0, 0]}, ["a", "b"]), pd.DataFrame({"x": [1.0]})),
+    "one leaf": lambda: (
+        C50Classifier().fit({"x": [0, 0]}, ["a", "b"]),
+        pd.DataFrame({"x": [1.0]}),
+    ),
 }
 
 
 def assert_sql_is_the_model(case, dialect, select):
     """`select(rows, expression)` runs the expression in the database, and keeps the rows' order."""
     model, rows = CASES[case]()
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # about the unseen levels
+    with warnings.catch_warnings(
+        action="ignore", category=UserWarning
+    ):  # about the unseen levels
         assert select(rows, export_sql(model, dialect=dialect)) == model.predict(rows).tolist()
-        assert select(rows, export_sql(model, dialect=dialect, output="leaf")) == model.apply(rows).tolist()
+        assert (
+            select(rows, export_sql(model, dialect=dialect, output="leaf"))
+            == model.apply(rows).tolist()
+        )
         if hasattr(model, "classes_"):
-            expression = export_sql(model, dialect=dialect, output="probability", label=model.classes_[0])
-            assert select(rows, expression) == pytest.approx(model.predict_proba(rows)[:, 0], abs=1e-14)
+            expression = export_sql(
+                model, dialect=dialect, output="probability", label=model.classes_[0]
+            )
+            assert select(rows, expression) == pytest.approx(
+                model.predict_proba(rows)[:, 0], abs=1e-14
+            )

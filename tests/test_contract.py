@@ -13,17 +13,34 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import cart_lit
-from cart_lit import C50Classifier, CARTClassifier, CARTClassifierCV, CARTRegressor, CARTRegressorCV
+from cart_lit import (
+    C50Classifier,
+    CARTClassifier,
+    CARTClassifierCV,
+    CARTRegressor,
+    CARTRegressorCV,
+)
 from cart_lit.datasets import load_penguins
 
 
 def cannot_meet(model):
     reason = "weights are scaled to a mean of 1, so a weight of 2 is not a repeated row"
-    return {"check_sample_weight_equivalence_on_dense_data": reason} if isinstance(model, C50Classifier) else {}
+    return (
+        {"check_sample_weight_equivalence_on_dense_data": reason}
+        if isinstance(model, C50Classifier)
+        else {}
+    )
 
 
 @parametrize_with_checks(
-    [CARTClassifier(), CARTRegressor(), CARTClassifier(missing="surrogate"), CARTClassifierCV(cv=3), CARTRegressorCV(cv=3, max_depth=5), C50Classifier()],
+    [
+        CARTClassifier(),
+        CARTRegressor(),
+        CARTClassifier(missing="surrogate"),
+        CARTClassifierCV(cv=3),
+        CARTRegressorCV(cv=3, max_depth=5),
+        C50Classifier(),
+    ],
     expected_failed_checks=cannot_meet,
     xfail_strict=True,
 )
@@ -34,13 +51,18 @@ def test_scikit_learns_checks(estimator, check):
 @pytest.mark.parametrize("kind", [CARTClassifier, C50Classifier])
 def test_raw_penguins_in_scikit_learns_tools(kind):
     X, y = load_penguins(return_X_y=True, as_frame=True)
-    grid = {"tree__max_depth": [1, 3]} if kind is CARTClassifier else {"tree__min_cases": [100, 2]}
+    grid = (
+        {"tree__max_depth": [1, 3]} if kind is CARTClassifier else {"tree__min_cases": [100, 2]}
+    )
     pipeline = make_pipeline(FunctionTransformer(lambda X: X.drop(columns="year")))
     pipeline.steps.append(("tree", kind()))
     search = GridSearchCV(pipeline, grid, cv=3).fit(X, y)
     assert search.best_index_ == 1 and search.best_score_ > 0.9
     assert BaggingClassifier(kind(), 5, random_state=0).fit(X, y).score(X, y) > 0.95
-    assert permutation_importance(search, X, y, n_repeats=2, random_state=0).importances_mean[-1] == 0
+    assert (
+        permutation_importance(search, X, y, n_repeats=2, random_state=0).importances_mean[-1]
+        == 0
+    )
 
 
 X2 = [[0], [1]]
@@ -78,7 +100,11 @@ X2 = [[0], [1]]
         ({}, (X2, [0, 1], [0, 0]), "zero"),
         ({}, (X2, [0, 1], [1e308, 1e308]), "overflows"),
         ({}, (np.zeros((1001, 1)), range(1001)), "limit is 1,000"),
-        ({}, ({"a": np.arange(100_001).astype(str)}, np.zeros(100_001)), "'a' has 100,001 levels"),
+        (
+            {},
+            ({"a": np.arange(100_001).astype(str)}, np.zeros(100_001)),
+            "'a' has 100,001 levels",
+        ),
         ({}, (np.broadcast_to(0.0, (10**9 + 1, 1)), [0]), "limit is 1,000,000,000"),
         ({"criterion": "gain"}, (X2, [0, 1]), "misclassification"),
         ({"criterion": lambda counts: np.nan}, (X2, [0, 1]), "finite number"),
@@ -103,17 +129,35 @@ def test_bad_input_is_refused_by_name_and_changes_nothing(options, arguments, ca
     assert model.predict({"old": [1]}).tolist() == ["yes"]
 
 
-@pytest.mark.parametrize("y, cause", [(["a", "b"], "numbers"), ([0, np.inf], "infinity"), ([0, None], "missing"), ([0, 1j], "real")])
+@pytest.mark.parametrize(
+    "y, cause",
+    [
+        (["a", "b"], "numbers"),
+        ([0, np.inf], "infinity"),
+        ([0, None], "missing"),
+        ([0, 1j], "real"),
+    ],
+)
 def test_bad_numeric_targets(y, cause):
     with pytest.raises(ValueError, match=cause):
         CARTRegressor().fit(X2, y)
 
 
-@pytest.mark.parametrize("use", [lambda m: m.predict(X2), lambda m: m.prune(n_leaves=1), cart_lit.export_text, cart_lit.plot_tree])
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda m: m.predict(X2),
+        lambda m: m.prune(n_leaves=1),
+        cart_lit.export_text,
+        cart_lit.plot_tree,
+    ],
+)
 def test_use_before_fitting(use):
     with pytest.raises(NotFittedError):
         use(CARTClassifier())
 
 
 def test_the_public_names_exist():
-    assert len(cart_lit.__all__) > 20 and all(hasattr(cart_lit, name) for name in cart_lit.__all__)
+    assert len(cart_lit.__all__) > 20 and all(
+        hasattr(cart_lit, name) for name in cart_lit.__all__
+    )

@@ -11,7 +11,16 @@ from sklearn.ensemble import RandomForestRegressor
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, ExtraTreeClassifier
 from sklearn.tree import export_text as their_text
 
-from cart_lit import CARTClassifier, CARTClassifierCV, CARTRegressor, export_text, from_sklearn, load, save, to_sklearn
+from cart_lit import (
+    CARTClassifier,
+    CARTClassifierCV,
+    CARTRegressor,
+    export_text,
+    from_sklearn,
+    load,
+    save,
+    to_sklearn,
+)
 
 HAS_CATEGORIES = "categorical_features" in inspect.signature(DecisionTreeClassifier).parameters
 
@@ -24,14 +33,24 @@ def table(blank=0.1):
 
 @pytest.mark.parametrize(
     "theirs",
-    [DecisionTreeClassifier(), DecisionTreeClassifier(max_leaf_nodes=9, class_weight="balanced"), ExtraTreeClassifier(), DecisionTreeRegressor(), DecisionTreeRegressor(criterion="poisson", max_depth=4)],
+    [
+        DecisionTreeClassifier(),
+        DecisionTreeClassifier(max_leaf_nodes=9, class_weight="balanced"),
+        ExtraTreeClassifier(),
+        DecisionTreeRegressor(),
+        DecisionTreeRegressor(criterion="poisson", max_depth=4),
+    ],
     ids=repr,
 )
 def test_from_sklearn_predicts_exactly_even_beside_a_threshold(theirs, tmp_path):
     X, y = table()
-    theirs.set_params(random_state=0).fit(X, abs(y) if isinstance(theirs, DecisionTreeRegressor) else thirds(y))
+    theirs.set_params(random_state=0).fit(
+        X, abs(y) if isinstance(theirs, DecisionTreeRegressor) else thirds(y)
+    )
     cuts = theirs.tree_.threshold[np.isfinite(theirs.tree_.threshold)]
-    near = np.random.default_rng(0).choice(np.outer(cuts, 1 + np.arange(-4, 5) * 3e-8).ravel(), (5000, 3))
+    near = np.random.default_rng(0).choice(
+        np.outer(cuts, 1 + np.arange(-4, 5) * 3e-8).ravel(), (5000, 3)
+    )
     rows = pd.concat([X, pd.DataFrame(near, columns=X.columns)])
     save(from_sklearn(theirs), tmp_path / "model.json")
     ours = load(tmp_path / "model.json")
@@ -46,22 +65,46 @@ def test_from_sklearn_predicts_exactly_even_beside_a_threshold(theirs, tmp_path)
 def test_from_sklearn_with_categories(kind, blank, tmp_path):
     (X, y), rng = table(blank), np.random.default_rng(1)
     codes = rng.integers(0, 40, 300)
-    X["town"] = pd.Series([f"t{code}" for code in codes]).mask(rng.random(300) < blank).astype("category")
-    theirs = kind(categorical_features=["town"], min_samples_leaf=3, random_state=0).fit(X, y + 3 * (codes % 3) > 4)
-    rows = pd.concat([X, X.assign(town=X.town.sample(frac=1, random_state=0).array), X.assign(town="new"), X.assign(town=np.nan)])
+    X["town"] = (
+        pd.Series([f"t{code}" for code in codes])
+        .mask(rng.random(300) < blank)
+        .astype("category")
+    )
+    theirs = kind(categorical_features=["town"], min_samples_leaf=3, random_state=0).fit(
+        X, y + 3 * (codes % 3) > 4
+    )
+    rows = pd.concat(
+        [
+            X,
+            X.assign(town=X.town.sample(frac=1, random_state=0).array),
+            X.assign(town="new"),
+            X.assign(town=np.nan),
+        ]
+    )
     rows = rows.astype({"town": "category"})
     save(theirs, tmp_path / "model.json")
     assert (load(tmp_path / "model.json").predict(rows) == theirs.predict(rows)).all()
     assert "town in {" in export_text(theirs) and "inf" not in export_text(theirs)
 
 
-@pytest.mark.parametrize("ours", [CARTClassifier(), CARTClassifier(criterion="misclassification", max_depth=3), CARTClassifierCV(cv=3), CARTRegressor(max_leaf_nodes=30)], ids=repr)
+@pytest.mark.parametrize(
+    "ours",
+    [
+        CARTClassifier(),
+        CARTClassifier(criterion="misclassification", max_depth=3),
+        CARTClassifierCV(cv=3),
+        CARTRegressor(max_leaf_nodes=30),
+    ],
+    ids=repr,
+)
 def test_to_sklearn_is_a_working_tree(ours):
     X, y = table()
     ours.fit(X, y if isinstance(ours, CARTRegressor) else np.array(list("pqr"))[thirds(y)])
     theirs = pickle.loads(pickle.dumps(to_sklearn(ours)))
     rows = pd.concat([X, X + 0.005]).round(3)  # the second half sits on thresholds
-    assert (theirs.predict(rows) == ours.predict(rows)).all() and (theirs.apply(rows) == ours.apply(rows)).all()
+    assert (theirs.predict(rows) == ours.predict(rows)).all() and (
+        theirs.apply(rows) == ours.apply(rows)
+    ).all()
     assert theirs.feature_importances_ == pytest.approx(ours.feature_importances_)
     assert theirs.get_n_leaves() == ours.get_n_leaves() and "|--- " in their_text(theirs)
 
@@ -73,7 +116,12 @@ def test_refusals_name_their_cause():
         (lambda: to_sklearn(fitted("c50")[0]), "C5.0"),
         (lambda: to_sklearn(fitted("learn")[0]), "'town'"),
         (lambda: to_sklearn(CARTRegressor(missing="surrogate").fit(X, y)), "surrogate"),
-        (lambda: to_sklearn(CARTClassifier(loss_matrix=[[0, 9], [1, 0]]).fit([[0]] * 3, [0, 1, 1])), "loss_matrix"),
+        (
+            lambda: to_sklearn(
+                CARTClassifier(loss_matrix=[[0, 9], [1, 0]]).fit([[0]] * 3, [0, 1, 1])
+            ),
+            "loss_matrix",
+        ),
         (lambda: to_sklearn(CARTClassifier().fit(close, [0, 1]), close), "'t': 1 rows"),
         (lambda: from_sklearn(DecisionTreeRegressor().fit(X, X)), "4 outputs"),
         (lambda: from_sklearn(CARTRegressor(max_depth=1).fit(X, y)), "scikit-learn tree"),

@@ -38,12 +38,20 @@ def tied_table(seed, n_classes, n=None):
     """Few distinct values, repeated rows and columns, blanks, categories and awkward weights."""
     rng = np.random.default_rng(seed)
     n = n or rng.integers(2, 90)
-    X = rng.integers(0, rng.choice([2, 4, 16, 1000], 5), (n, 5)) * rng.choice([1, 0.1, -1e-3], 5)
+    X = rng.integers(0, rng.choice([2, 4, 16, 1000], 5), (n, 5)) * rng.choice(
+        [1, 0.1, -1e-3], 5
+    )
     X[:, 1] = X[:, 0] if rng.random() < 0.3 else X[:, 1]
     X = X[rng.integers(0, n, n)]
-    y = np.where(rng.random(n) < 0.5, rng.integers(0, n_classes or 4, n), X[:, 2].argsort().argsort() * (n_classes or 4) // n)
+    y = np.where(
+        rng.random(n) < 0.5,
+        rng.integers(0, n_classes or 4, n),
+        X[:, 2].argsort().argsort() * (n_classes or 4) // n,
+    )
     X[rng.random(X.shape) < rng.choice([0, 0, 0.2, 0.7], 5)] = np.nan
-    weights = [None, rng.choice([0, 0.1, 0.2, 0.3, 1], n), rng.uniform(0.01, 3, n)][rng.integers(3)]
+    weights = [None, rng.choice([0, 0.1, 0.2, 0.3, 1], n), rng.uniform(0.01, 3, n)][
+        rng.integers(3)
+    ]
     if weights is not None:
         weights[0] = 1
     return X, y if n_classes else y * 0.1, weights, np.flatnonzero(rng.random(5) < 0.3).tolist()
@@ -59,26 +67,48 @@ def assert_engines_agree(model, X, y, weights, threads=(1, 2)):
 
 
 @settings(max_examples=EXAMPLES)
-@given(st.integers(0, 10**9), st.sampled_from([0, 2, 3, 7]), st.sampled_from(["gini", "entropy", "misclassification"]), OPTIONS)
+@given(
+    st.integers(0, 10**9),
+    st.sampled_from([0, 2, 3, 7]),
+    st.sampled_from(["gini", "entropy", "misclassification"]),
+    OPTIONS,
+)
 def test_engines_grow_the_identical_tree(seed, n_classes, criterion, options):
     X, y, weights, categorical = tied_table(seed, n_classes)
     model = CARTClassifier(criterion=criterion) if n_classes else CARTRegressor()
-    assert_engines_agree(model.set_params(categorical_features=categorical, random_state=0, **options), X, y, weights)
+    assert_engines_agree(
+        model.set_params(categorical_features=categorical, random_state=0, **options),
+        X,
+        y,
+        weights,
+    )
 
 
 @settings(max_examples=EXAMPLES // 4)
 @given(st.integers(0, 10**9), st.sampled_from([2, 3, 7]), st.booleans())
 def test_engines_grow_the_identical_c50_tree(seed, n_classes, subset):
     X, y, weights, categorical = tied_table(seed, n_classes)
-    assert_engines_agree(C50Classifier(categorical_features=categorical, subset=subset), X, y, weights)
+    assert_engines_agree(
+        C50Classifier(categorical_features=categorical, subset=subset), X, y, weights
+    )
 
 
 @pytest.mark.compiled
 @pytest.mark.parametrize("n_classes", [0, 2, 5])
-@pytest.mark.parametrize("options", [{"max_depth": 7}, {"max_leaf_nodes": 40}, {"missing": "surrogate", "max_depth": 6, "max_features": 3}], ids=str)
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"max_depth": 7},
+        {"max_leaf_nodes": 40},
+        {"missing": "surrogate", "max_depth": 6, "max_features": 3},
+    ],
+    ids=str,
+)
 def test_tables_large_enough_to_share_among_threads(n_classes, options):
     X, y, weights, categorical = tied_table(n_classes + len(str(options)), n_classes, n=60_000)
-    model = (CARTClassifier if n_classes else CARTRegressor)(categorical_features=categorical, random_state=0, **options)
+    model = (CARTClassifier if n_classes else CARTRegressor)(
+        categorical_features=categorical, random_state=0, **options
+    )
     assert_engines_agree(model, X, y, weights, threads=(1, 2, 5))
 
 
@@ -127,12 +157,22 @@ def test_verbose_shows_progress(engine, capsys):
 
 @pytest.mark.compiled
 def test_compiling_is_announced_once_and_needs_no_writable_folder(tmp_path):
-    shutil.copytree(ROOT / "cart_lit", tmp_path / "cart_lit", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(
+        ROOT / "cart_lit", tmp_path / "cart_lit", ignore=shutil.ignore_patterns("__pycache__")
+    )
     program = "from cart_lit import *; m = CARTClassifier().fit([[0], [1]], [0, 1]); print(m.set_params(engine='numba').predict([[1]]))"
 
     def messages(**changes):
-        environment = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
-        done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, env=environment | changes, capture_output=True, text=True)
+        environment = {
+            name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"
+        }
+        done = subprocess.run(
+            [sys.executable, "-c", program],
+            cwd=tmp_path,
+            env=environment | changes,
+            capture_output=True,
+            text=True,
+        )
         assert done.stdout == "[1]\n", done.stderr
         return done.stderr.splitlines()
 

@@ -5,7 +5,14 @@ import pytest
 from samples import MODELS, awkward, chain, fitted, messy, thirds, tie_free
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from cart_lit import C50Classifier, CARTClassifier, CARTRegressor, explain_prediction, explain_split, gini
+from cart_lit import (
+    C50Classifier,
+    CARTClassifier,
+    CARTRegressor,
+    explain_prediction,
+    explain_split,
+    gini,
+)
 from cart_lit.datasets import load_weather
 
 
@@ -15,16 +22,33 @@ def test_each_split_is_the_first_candidate_with_the_trees_own_numbers(name):
     tree = model.tree_
     for m in range(0, len(tree), 1 + len(tree) // 12):
         found = explain_split(model, X, y, m)
-        assert found.is_training_data and found.impurity == pytest.approx(tree.impurity[m], abs=1e-12)
-        assert f"Node {m} " in str(found) and "$$" in found._repr_markdown_() and "\\" not in str(found)
+        assert found.is_training_data and found.impurity == pytest.approx(
+            tree.impurity[m], abs=1e-12
+        )
+        assert (
+            f"Node {m} " in str(found)
+            and "$$" in found._repr_markdown_()
+            and "\\" not in str(found)
+        )
         costs = [candidate.cost for candidate in found.candidates[:50]]
         assert (np.diff(costs) > -1e-9).all()
         if found.split and name != "c50":
-            assert found.candidates.split(0) == found.split and costs[0] == pytest.approx(found.cost)
+            assert found.candidates.split(0) == found.split and costs[0] == pytest.approx(
+                found.cost
+            )
             assert all(tie.cost == pytest.approx(found.cost) for tie in found.ties)
 
 
-@pytest.mark.parametrize("model", [DecisionTreeClassifier(min_samples_leaf=9), DecisionTreeRegressor(max_depth=2), CARTClassifier(criterion=gini, max_depth=2), CARTClassifier(criterion="misclassification")], ids=repr)
+@pytest.mark.parametrize(
+    "model",
+    [
+        DecisionTreeClassifier(min_samples_leaf=9),
+        DecisionTreeRegressor(max_depth=2),
+        CARTClassifier(criterion=gini, max_depth=2),
+        CARTClassifier(criterion="misclassification"),
+    ],
+    ids=repr,
+)
 def test_weights_and_other_models(model):
     X, y, w = tie_free(0)
     found = explain_split(model.fit(X, thirds(y), w), X, thirds(y), 0, sample_weight=w)
@@ -37,15 +61,27 @@ def test_a_category_lists_every_subset_and_c50_its_ratios():
     X, y = load_weather(return_X_y=True, as_frame=True)
     found = explain_split(CARTClassifier().fit(X, y), X, y)
     assert len(found.candidates) == 3 + 3 + 1 + 1
-    assert found.candidates[0].levels == (("overcast",), ("rain", "sunny")) and "3 more" in repr(found.candidates)
-    gain, information = explain_split(C50Classifier(subset=False).fit(X, y), X, y).ratios["outlook"]
+    assert found.candidates[0].levels == (
+        ("overcast",),
+        ("rain", "sunny"),
+    ) and "3 more" in repr(found.candidates)
+    gain, information = explain_split(C50Classifier(subset=False).fit(X, y), X, y).ratios[
+        "outlook"
+    ]
     assert gain / information == pytest.approx(0.1564, abs=1e-4)
 
 
 def test_other_data_is_said_to_be_so():
     model, X, y = fitted("regression surrogate")
-    for rows, target in [(X, y + 0.01), (X, y[::-1]), (X[:1], y[:1]), (X.map(lambda _: None), y)]:
-        assert str(explain_split(model, rows, target)).startswith("This is not the training data")
+    for rows, target in [
+        (X, y + 0.01),
+        (X, y[::-1]),
+        (X[:1], y[:1]),
+        (X.map(lambda _: None), y),
+    ]:
+        assert str(explain_split(model, rows, target)).startswith(
+            "This is not the training data"
+        )
 
 
 def test_refusals():
@@ -55,7 +91,10 @@ def test_refusals():
         (lambda: explain_split(model, X, y, 10**6), "the nodes are 0 to"),
         (lambda: explain_split(model, X, ["other"] * len(X)), "'other'"),
         (lambda: explain_split(poisson, [[0], [1]], [1, 2]), "poisson"),
-        (lambda: explain_split(CARTClassifier().fit([[0], [1]], [0, 1]), [[0]], [0], 2), "No row"),
+        (
+            lambda: explain_split(CARTClassifier().fit([[0], [1]], [0, 1]), [[0]], [0], 2),
+            "No row",
+        ),
         (lambda: explain_prediction(model, X), "one row"),
     ]:
         with pytest.raises(ValueError, match=cause):
@@ -68,27 +107,40 @@ def test_contributions_add_up_to_the_prediction(name):
     answers = getattr(model, "predict_proba", model.predict)(rows)
     routes = set()
     for i, predicted in enumerate(model.predict(rows)):
-        found = explain_prediction(model, [rows.iloc[i], rows[i : i + 1], rows.iloc[i].tolist()][i % 3])
+        found = explain_prediction(
+            model, [rows.iloc[i], rows[i : i + 1], rows.iloc[i].tolist()][i % 3]
+        )
         assert found.prediction == predicted and model.apply(rows[i : i + 1])[0] in found.leaves
         assert found.baseline + sum(found.contributions.values()) == pytest.approx(answers[i])
         assert sum(found.leaves.values()) == pytest.approx(1) and "this row" in str(found)
         routes |= {step.route for step in found.steps}
-    assert routes >= {"value", "divided" if name == "c50" else "surrogate" if "surrogate" in name else "missing"}
+    assert routes >= {
+        "value",
+        "divided" if name == "c50" else "surrogate" if "surrogate" in name else "missing",
+    }
 
 
 def test_a_row_is_quoted_as_it_was_given():
     model = CARTClassifier().fit({"sex": ["female", "male", "male"]}, [0, 1, 1])
     with pytest.warns(UserWarning):
-        assert "Female was not seen here in training, so it takes the larger side" in str(explain_prediction(model, {"sex": "Female"}))
+        assert "Female was not seen here in training, so it takes the larger side" in str(
+            explain_prediction(model, {"sex": "Female"})
+        )
     model = CARTRegressor().fit({"day": np.array([0, 4], "M8[D]")}, [0, 1])
-    assert "it is 1970-01-01 12:30:00" in str(explain_prediction(model, {"day": np.datetime64("1970-01-01T12:30")}))
+    assert "it is 1970-01-01 12:30:00" in str(
+        explain_prediction(model, {"day": np.datetime64("1970-01-01T12:30")})
+    )
 
 
 def test_users_text_is_never_markup():
     X, y = awkward()
     model = CARTClassifier(missing="surrogate").fit(X, y)
     for found in (explain_split(model, X, y), explain_prediction(model, X.iloc[0])):
-        prose = "".join(found._repr_markdown_().split("$$")[::2]).replace("<code>", "").replace("</code>", "")
+        prose = (
+            "".join(found._repr_markdown_().split("$$")[::2])
+            .replace("<code>", "")
+            .replace("</code>", "")
+        )
         assert "<script>" in str(found) and not set(prose) & set("<>$\\`")
 
 

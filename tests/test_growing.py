@@ -11,7 +11,14 @@ from samples import chain, same_groups, thirds, tie_free
 from sklearn.datasets import load_iris
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from cart_lit import CARTClassifier, CARTRegressor, export_graphviz, export_rules, export_text, gini
+from cart_lit import (
+    CARTClassifier,
+    CARTRegressor,
+    export_graphviz,
+    export_rules,
+    export_text,
+    gini,
+)
 
 ENGINES = ["python", "numba"]
 
@@ -21,7 +28,12 @@ def mass(y, w, criterion):
     if criterion == "squared_error":
         return (w * (y - np.average(y, weights=w)) ** 2).sum()
     p = np.array([w[y == k].sum() for k in set(y)]) / w.sum()
-    return w.sum() * {"gini": 1 - p @ p, "entropy": -p @ np.log2(p), "misclassification": 1 - p.max()}[criterion]
+    return (
+        w.sum()
+        * {"gini": 1 - p @ p, "entropy": -p @ np.log2(p), "misclassification": 1 - p.max()}[
+            criterion
+        ]
+    )
 
 
 def every_left_side(X, categorical):
@@ -38,7 +50,15 @@ def every_left_side(X, categorical):
 
 @settings(max_examples=150)
 @given(
-    st.lists(st.tuples(*[st.sampled_from([0, 1, 2, 3, 4, np.nan])] * 3, st.integers(0, 2), st.sampled_from([0.3, 1, 1, 2])), min_size=2, max_size=25),
+    st.lists(
+        st.tuples(
+            *[st.sampled_from([0, 1, 2, 3, 4, np.nan])] * 3,
+            st.integers(0, 2),
+            st.sampled_from([0.3, 1, 1, 2]),
+        ),
+        min_size=2,
+        max_size=25,
+    ),
     st.sampled_from(["gini", "entropy", "misclassification", "squared_error"]),
     st.integers(1, 3),
 )
@@ -46,7 +66,9 @@ def test_every_split_is_the_best_by_brute_force(rows, criterion, least):
     rows = np.array(rows, float)
     X, y, w = rows[:, :3], rows[:, 3].astype(int), rows[:, 4]
     kind = CARTRegressor if criterion == "squared_error" else CARTClassifier
-    model = kind(criterion=criterion, min_samples_leaf=least, categorical_features=[2], engine="python").fit(X, y, w)
+    model = kind(
+        criterion=criterion, min_samples_leaf=least, categorical_features=[2], engine="python"
+    ).fit(X, y, w)
     for node, here in zip(model.tree_, model.decision_path(X).toarray().T.astype(bool)):
         costs = [
             sum(mass(y[here][side], w[here][side], criterion) for side in (left, ~left))
@@ -56,7 +78,9 @@ def test_every_split_is_the_best_by_brute_force(rows, criterion, least):
         assert node.n_rows == here.sum()
         assert bool(node.children) == (bool(costs) and len(set(y[here])) > 1)
         if node.children:
-            reached = sum(model.tree_[m].weight * model.tree_[m].impurity for m in node.children)
+            reached = sum(
+                model.tree_[m].weight * model.tree_[m].impurity for m in node.children
+            )
             assert reached == pytest.approx(min(costs), abs=1e-9)
 
 
@@ -79,8 +103,15 @@ def test_leaves_are_scikit_learns_on_tie_free_data(criterion, options, blank):
     X, y, w = tie_free(len(str(options)))
     X[np.random.default_rng(0).random(X.shape) < blank] = np.nan
     is_number = criterion == "squared_error"
-    kinds, y = ((CARTRegressor, DecisionTreeRegressor), y) if is_number else ((CARTClassifier, DecisionTreeClassifier), thirds(y))
-    ours, theirs = (kind(**{"criterion": criterion, "min_impurity_decrease": 1e-9} | options).fit(X, y, w) for kind in kinds)
+    kinds, y = (
+        ((CARTRegressor, DecisionTreeRegressor), y)
+        if is_number
+        else ((CARTClassifier, DecisionTreeClassifier), thirds(y))
+    )
+    ours, theirs = (
+        kind(**{"criterion": criterion, "min_impurity_decrease": 1e-9} | options).fit(X, y, w)
+        for kind in kinds
+    )
     assert same_groups(ours.apply(X), theirs.apply(X))
     assert ours.predict(X) == pytest.approx(theirs.predict(X))
     assert ours.get_depth() == theirs.get_depth()
@@ -89,7 +120,10 @@ def test_leaves_are_scikit_learns_on_tie_free_data(criterion, options, blank):
 @pytest.mark.parametrize("class_weight", ["balanced", {0: 3, 2: 0.5}])
 def test_class_weights_and_importances_are_scikit_learns(class_weight):
     X, y, w = tie_free(1)
-    ours, theirs = (k(max_depth=3, class_weight=class_weight).fit(X, thirds(y), w) for k in (CARTClassifier, DecisionTreeClassifier))
+    ours, theirs = (
+        k(max_depth=3, class_weight=class_weight).fit(X, thirds(y), w)
+        for k in (CARTClassifier, DecisionTreeClassifier)
+    )
     assert ours.predict_proba(X) == pytest.approx(theirs.predict_proba(X))
     assert ours.feature_importances_ == pytest.approx(theirs.feature_importances_)
     assert (ours.decision_path(X) != theirs.decision_path(X)).nnz == 0
@@ -97,17 +131,32 @@ def test_class_weights_and_importances_are_scikit_learns(class_weight):
 
 def test_iris():
     tree = CARTClassifier(max_depth=2).fit(*load_iris(return_X_y=True)).tree_
-    assert [node.value.tolist() for node in tree if not node.children] == [[50, 0, 0], [0, 49, 5], [0, 1, 45]]
+    assert [node.value.tolist() for node in tree if not node.children] == [
+        [50, 0, 0],
+        [0, 49, 5],
+        [0, 1, 45],
+    ]
 
 
 def test_a_python_criterion_grows_the_same_tree():
     X, y = load_iris(return_X_y=True)
-    assert CARTClassifier(criterion=lambda counts: gini(counts)).fit(X, y).tree_.skeleton == CARTClassifier().fit(X, y).tree_.skeleton
+    assert (
+        CARTClassifier(criterion=lambda counts: gini(counts)).fit(X, y).tree_.skeleton
+        == CARTClassifier().fit(X, y).tree_.skeleton
+    )
 
 
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize(
-    "x", [[1700000000, 1700000060], [0, 1e-8], [1, np.nextafter(1, 2)], [-1.7e308, 1.7e308], [0, 5e-324], [1.6e308, 1.7e308]]
+    "x",
+    [
+        [1700000000, 1700000060],
+        [0, 1e-8],
+        [1, np.nextafter(1, 2)],
+        [-1.7e308, 1.7e308],
+        [0, 5e-324],
+        [1.6e308, 1.7e308],
+    ],
 )
 def test_any_two_values_are_told_apart(x, engine):
     X = np.array(x, float)[:, None]
@@ -120,7 +169,11 @@ def test_any_two_values_are_told_apart(x, engine):
 @pytest.mark.parametrize("seed", range(4))
 def test_offset_scale_order_and_absent_rows_change_nothing(kind, engine, seed):
     rng = np.random.default_rng(seed)
-    X, y, w = rng.integers(0, 5, (80, 3)) * 1.0, rng.integers(0, 3, 80), rng.integers(1, 4, 80) * 1.0
+    X, y, w = (
+        rng.integers(0, 5, (80, 3)) * 1.0,
+        rng.integers(0, 3, 80),
+        rng.integers(1, 4, 80) * 1.0,
+    )
     model, order = kind(engine=engine), rng.permutation(80)
     tree, leaves = model.fit(X, y, w).tree_, model.apply(X)
     assert model.fit(X[order], y[order], w[order]).tree_ == tree

@@ -32,16 +32,38 @@ def run(*command, folder):
 
 def test_wheel_and_git_url_install(tmp_path):
     source, python = tmp_path / "source", tmp_path / "env/bin/python"
-    shutil.copytree(ROOT / "cart_lit", source / "cart_lit", ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "setup.py", "settings.ini", "MANIFEST.in", "README.md", "LICENSE"):
+    shutil.copytree(
+        ROOT / "cart_lit", source / "cart_lit", ignore=shutil.ignore_patterns("__pycache__")
+    )
+    for name in (
+        "pyproject.toml",
+        "setup.py",
+        "settings.ini",
+        "MANIFEST.in",
+        "README.md",
+        "LICENSE",
+    ):
         shutil.copy(ROOT / name, source)
-    for command in ("init -q", "add .", "-c user.name=test -c user.email=test@example.invalid commit -qm test"):
+    for command in (
+        "init -q",
+        "add .",
+        "-c user.name=test -c user.email=test@example.invalid commit -qm test",
+    ):
         run("git", *command.split(), folder=source)
 
     uv = Path(sys.executable).with_name("uv")
     run(uv, "build", "-q", "--python", sys.executable, "-o", tmp_path, folder=source)
     run(uv, "venv", "-q", "--python", sys.executable, "env", folder=tmp_path)
     for requirement in (next(tmp_path.glob("*.whl")), f"git+{source.as_uri()}"):
-        install = uv, "pip", "install", "-q", "--python", python, "--reinstall-package", "cart_lit"
+        install = (
+            uv,
+            "pip",
+            "install",
+            "-q",
+            "--python",
+            python,
+            "--reinstall-package",
+            "cart_lit",
+        )
         run(*install, "-c", ROOT / "requirements.lock", requirement, folder=tmp_path)
         run(python, "-c", PROGRAM, folder=tmp_path)

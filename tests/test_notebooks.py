@@ -10,7 +10,9 @@ from pathlib import Path
 import pytest
 from samples import ROOT
 
-NOTEBOOKS = sorted(path for path in (ROOT / "nbs").rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
+NOTEBOOKS = sorted(
+    path for path in (ROOT / "nbs").rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts
+)
 EXPORTED = re.compile(r"^#\| *exports?\b", re.MULTILINE)
 
 
@@ -31,7 +33,12 @@ def module_of(path):
 @pytest.mark.compiled
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=name_of)
 def test_as_written(path):
-    run = subprocess.run([Path(sys.executable).with_name("nbdev-test"), path], capture_output=True, text=True, cwd=ROOT)
+    run = subprocess.run(
+        [Path(sys.executable).with_name("nbdev-test"), path],
+        capture_output=True,
+        text=True,
+        cwd=ROOT,
+    )
     assert run.returncode == 0 and "Success" in run.stdout, run.stdout + run.stderr
 
 
@@ -55,4 +62,6 @@ def test_stored_outputs_have_no_errors_or_local_paths(path):
     for cell in json.loads(path.read_text(encoding="utf-8"))["cells"]:
         for output in cell.get("outputs", []):
             assert output["output_type"] != "error"
-            assert not re.search(r"site-packages|/tmp/|\.py:\d+:", "".join(output.get("text", "")))
+            assert not re.search(
+                r"site-packages|/tmp/|\.py:\d+:", "".join(output.get("text", ""))
+            )

@@ -14,24 +14,45 @@ from matplotlib.text import Text
 from samples import MODELS, awkward, chain, fitted, thirds, tie_free
 from sklearn.tree import DecisionTreeClassifier
 
-from cart_lit import CARTClassifier, CARTRegressor, explain_split, export_graphviz, export_rules, export_text, plot_importances, plot_partition, plot_pruning, plot_tree
+from cart_lit import (
+    CARTClassifier,
+    CARTRegressor,
+    explain_split,
+    export_graphviz,
+    export_rules,
+    export_text,
+    plot_importances,
+    plot_partition,
+    plot_pruning,
+    plot_tree,
+)
 from cart_lit.plots import pen
 
 
 def texts(ax):
-    return [artist for artist in ax.get_children() if isinstance(artist, Text) and artist.get_text()]
+    return [
+        artist for artist in ax.get_children() if isinstance(artist, Text) and artist.get_text()
+    ]
 
 
 def assert_tidy(ax):
     ax.figure.canvas.draw()
-    cards = [patch.get_window_extent() for patch in ax.patches if (patch.get_gid() or "").startswith("node-")]
+    cards = [
+        patch.get_window_extent()
+        for patch in ax.patches
+        if (patch.get_gid() or "").startswith("node-")
+    ]
     labels = [(text.get_text(), text.get_window_extent().padded(-0.3)) for text in texts(ax)]
     assert cards and not any(a.overlaps(b) for a, b in combinations(cards, 2))
-    assert [(a, b) for (a, one), (b, other) in combinations(labels, 2) if one.overlaps(other)] == []
+    assert [
+        (a, b) for (a, one), (b, other) in combinations(labels, 2) if one.overlaps(other)
+    ] == []
     for words, box in labels:
         assert ax.figure.bbox.contains(*box.p0) and ax.figure.bbox.contains(*box.p1), words
         for card in cards:
-            assert not card.overlaps(box) or (card.contains(*box.p0) and card.contains(*box.p1)), words
+            assert not card.overlaps(box) or (
+                card.contains(*box.p0) and card.contains(*box.p1)
+            ), words
 
 
 @pytest.mark.parametrize("with_data", [False, True])
@@ -46,7 +67,14 @@ def test_awkward_text_many_classes_and_a_given_axes():
     assert_tidy(plot_tree(CARTClassifier().fit(X, y), X, y))
     X, y, _ = tie_free(0)
     many = np.arange(200) % 20
-    assert_tidy(plot_tree(DecisionTreeClassifier(max_depth=2).fit(X, many), X, many, ax=plt.subplots(figsize=(5, 3))[1]))
+    assert_tidy(
+        plot_tree(
+            DecisionTreeClassifier(max_depth=2).fit(X, many),
+            X,
+            many,
+            ax=plt.subplots(figsize=(5, 3))[1],
+        )
+    )
     assert_tidy(plot_tree(CARTRegressor().fit(X, y), X, node=1, max_depth=1))
     assert_tidy(plot_tree(CARTRegressor().fit(X, 0 * y), X, 0 * y))
 
@@ -82,11 +110,19 @@ def test_every_figure_saves_in_every_format(name):
 
 
 @pytest.mark.parametrize("name", ["learn", "regression"])
-@pytest.mark.parametrize("features", ["price", "town", ["size", "member"], ["joined", "seen"], ["waited", 2]], ids=str)
+@pytest.mark.parametrize(
+    "features",
+    ["price", "town", ["size", "member"], ["joined", "seen"], ["waited", 2]],
+    ids=str,
+)
 def test_a_partition_over_any_kind_of_column(name, features):
     model, X, y = fitted(name)
-    words = svg_text(plot_partition(model, X, y if len(features) > 2 else None, features=features))
-    assert (features if isinstance(features, str) else features[0]) in words and "missing" in words
+    words = svg_text(
+        plot_partition(model, X, y if len(features) > 2 else None, features=features)
+    )
+    assert (
+        features if isinstance(features, str) else features[0]
+    ) in words and "missing" in words
 
 
 def test_dollar_signs_are_not_math():
@@ -149,7 +185,14 @@ def test_each_rule_selects_the_rows_of_its_leaf():
         assert rule.confidence == pytest.approx(np.mean(thirds(y)[rows] == rule.prediction))
 
 
-@pytest.mark.parametrize("name, note", [("surrogate", "if missing, first branch by"), ("c50", "every branch"), ("regression", "or missing")])
+@pytest.mark.parametrize(
+    "name, note",
+    [
+        ("surrogate", "if missing, first branch by"),
+        ("c50", "every branch"),
+        ("regression", "or missing"),
+    ],
+)
 def test_text_can_show_the_missing_routes(name, note):
     text = export_text(fitted(name)[0], max_depth=2, show_missing=True)
     assert note in text and "deeper splits not shown" in text

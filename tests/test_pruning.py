@@ -21,26 +21,45 @@ def subtrees(tree, m=0):
 
 
 @settings(max_examples=80)
-@given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 2)), min_size=2, max_size=14), st.sampled_from([None, [[0, 1, 4], [2, 0, 1], [1, 3, 0]]]))
+@given(
+    st.lists(st.tuples(st.integers(0, 9), st.integers(0, 2)), min_size=2, max_size=14),
+    st.sampled_from([None, [[0, 1, 4], [2, 0, 1], [1, 3, 0]]]),
+)
 def test_pruning_by_error_is_best_among_all_subtrees(rows, loss):
     X, y = np.hsplit(np.array([*rows, (0, 0), (5, 1), (9, 2)]), 2)
     full = CARTClassifier(loss_matrix=loss).fit(X, y[:, 0])
-    risks = (full.tree_.value @ (1 - np.eye(3) if loss is None else np.array(loss))).min(axis=1) / len(X)
-    alphas = CARTClassifier(loss_matrix=loss, ccp_risk="error").cost_complexity_pruning_path(X, y[:, 0]).ccp_alphas
+    risks = (full.tree_.value @ (1 - np.eye(3) if loss is None else np.array(loss))).min(
+        axis=1
+    ) / len(X)
+    alphas = (
+        CARTClassifier(loss_matrix=loss, ccp_risk="error")
+        .cost_complexity_pruning_path(X, y[:, 0])
+        .ccp_alphas
+    )
     assert (np.diff(alphas) > 1e-9).all()
     for alpha in [*alphas, *alphas[1:] * 0.999, 9]:
-        best = min(subtrees(full.tree_), key=lambda T: (round(risks[T].sum() + alpha * len(T), 9), len(T)))
+        best = min(
+            subtrees(full.tree_),
+            key=lambda T: (round(risks[T].sum() + alpha * len(T), 9), len(T)),
+        )
         pruned = full.prune(ccp_alpha=alpha, ccp_risk="error").tree_
         assert pruned.value[pruned.skeleton.is_leaf].tolist() == full.tree_.value[best].tolist()
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("kinds", [(CARTRegressor, DecisionTreeRegressor), (CARTClassifier, DecisionTreeClassifier)])
+@pytest.mark.parametrize(
+    "kinds", [(CARTRegressor, DecisionTreeRegressor), (CARTClassifier, DecisionTreeClassifier)]
+)
 def test_the_path_is_scikit_learns(kinds, seed):
     X, y, w = tie_free(seed)
     y = y if kinds[0] is CARTRegressor else thirds(y)
-    ours, theirs = (k(min_samples_leaf=3, min_impurity_decrease=1e-9).cost_complexity_pruning_path(X, y, w) for k in kinds)
-    assert ours.ccp_alphas == pytest.approx(theirs.ccp_alphas) and ours.impurities == pytest.approx(theirs.impurities)
+    ours, theirs = (
+        k(min_samples_leaf=3, min_impurity_decrease=1e-9).cost_complexity_pruning_path(X, y, w)
+        for k in kinds
+    )
+    assert ours.ccp_alphas == pytest.approx(
+        theirs.ccp_alphas
+    ) and ours.impurities == pytest.approx(theirs.impurities)
 
 
 def test_the_path_is_exact_where_rparts_is_not():
@@ -53,7 +72,10 @@ def test_the_path_is_exact_where_rparts_is_not():
 def test_a_large_tree_is_pruned_alike_by_both_engines():
     X, y, _ = tie_free(0, n=12_000)
     model = CARTRegressor(engine="numba").fit(X, y)
-    assert model.prune(n_leaves=500).tree_ == model.set_params(engine="python").prune(n_leaves=500).tree_
+    assert (
+        model.prune(n_leaves=500).tree_
+        == model.set_params(engine="python").prune(n_leaves=500).tree_
+    )
 
 
 def test_prune_returns_a_new_model_that_a_refit_reproduces():
@@ -62,10 +84,24 @@ def test_prune_returns_a_new_model_that_a_refit_reproduces():
     small = full.prune(n_leaves=4)
     assert (small.get_n_leaves(), full.get_n_leaves()) == (4, 9)
     assert small.tree_ == CARTClassifier(**small.get_params()).fit(X, y).tree_
-    assert full.prune(nodes=[2]).get_n_leaves() == 2 and full.prune(n_leaves=99).tree_ == full.tree_
+    assert (
+        full.prune(nodes=[2]).get_n_leaves() == 2
+        and full.prune(n_leaves=99).tree_ == full.tree_
+    )
 
 
-@pytest.mark.parametrize("options", [{}, {"n_leaves": 2, "ccp_alpha": 0}, {"n_leaves": 0}, {"ccp_alpha": -1}, {"nodes": [99]}, {"nodes": [0.5]}, {"ccp_alpha": 1, "ccp_risk": "error"}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"n_leaves": 2, "ccp_alpha": 0},
+        {"n_leaves": 0},
+        {"ccp_alpha": -1},
+        {"nodes": [99]},
+        {"nodes": [0.5]},
+        {"ccp_alpha": 1, "ccp_risk": "error"},
+    ],
+)
 def test_prune_refuses_bad_arguments(options):
     with pytest.raises(ValueError, match=list(options or ["exactly one"])[-1]):
         CARTRegressor().fit([[0], [1]], [0, 1]).prune(**options)
@@ -76,17 +112,31 @@ def test_one_pass_scores_as_refitting_at_every_alpha_does():
     y, loss, folds = thirds(y), np.array([[0, 1, 4], [2, 0, 1], [1, 3, 0]]), KFold(3)
     results = CARTClassifierCV(cv=folds, loss_matrix=loss).fit(X, y).cv_results_
     alphas = results["ccp_alpha"]
-    for alpha, error in zip([*np.sqrt(alphas[:-1] * alphas[1:]), 1e9], results["cv_error"], strict=True):
-        predicted = cross_val_predict(CARTClassifier(loss_matrix=loss, ccp_risk="error", ccp_alpha=alpha), X, y, cv=folds)
+    for alpha, error in zip(
+        [*np.sqrt(alphas[:-1] * alphas[1:]), 1e9], results["cv_error"], strict=True
+    ):
+        predicted = cross_val_predict(
+            CARTClassifier(loss_matrix=loss, ccp_risk="error", ccp_alpha=alpha), X, y, cv=folds
+        )
         assert loss[y, predicted].mean() == pytest.approx(error)
 
 
 def test_every_spelling_of_a_loss_matrix():
     X, y, _ = tie_free(0)
     y = np.where(y > 1, "yes", "no")
-    spellings = [[[0, 1], [5, 0]], {("yes", "no"): 5}, {"yes": {"no": 5}}, pd.DataFrame([[0, 5], [1, 0]], ["yes", "no"], ["yes", "no"])]
-    trees = [CARTClassifier(max_depth=3, loss_matrix=loss).fit(X, y).tree_ for loss in spellings]
-    assert all(tree == trees[0] for tree in trees) and trees[0] != CARTClassifier(max_depth=3).fit(X, y).tree_
+    spellings = [
+        [[0, 1], [5, 0]],
+        {("yes", "no"): 5},
+        {"yes": {"no": 5}},
+        pd.DataFrame([[0, 5], [1, 0]], ["yes", "no"], ["yes", "no"]),
+    ]
+    trees = [
+        CARTClassifier(max_depth=3, loss_matrix=loss).fit(X, y).tree_ for loss in spellings
+    ]
+    assert (
+        all(tree == trees[0] for tree in trees)
+        and trees[0] != CARTClassifier(max_depth=3).fit(X, y).tree_
+    )
 
 
 def test_default_folds_are_repeatable_and_safe_on_sorted_rows(capsys):
@@ -110,9 +160,13 @@ def test_groups_and_time_series():
     groups = np.arange(200) // 20
     listed = list(GroupKFold(4).split(X, y, groups))
     by_splitter = CARTRegressorCV(cv=GroupKFold(4), max_depth=3).fit(X, y, groups=groups)
-    assert by_splitter.cv_results_["cv_error"] == pytest.approx(CARTRegressorCV(cv=listed, max_depth=3).fit(X, y).cv_results_["cv_error"])
+    assert by_splitter.cv_results_["cv_error"] == pytest.approx(
+        CARTRegressorCV(cv=listed, max_depth=3).fit(X, y).cv_results_["cv_error"]
+    )
     over_time = CARTRegressorCV(cv=TimeSeriesSplit(3), max_depth=3).fit(X, y)
-    misses = np.concatenate([y[test] - y[train].mean() for train, test in TimeSeriesSplit(3).split(X)])
+    misses = np.concatenate(
+        [y[test] - y[train].mean() for train, test in TimeSeriesSplit(3).split(X)]
+    )
     assert over_time.cv_results_["cv_error"][-1] == pytest.approx(np.mean(misses**2))
     with pytest.raises(ValueError, match="groups"):
         CARTRegressorCV().fit(X, y, groups=groups)

@@ -17,7 +17,11 @@ def fit(case, classifier, regressor, **options):
     X = pd.DataFrame(case["train"])
     options |= {"missing": "surrogate", "max_depth": 3, "min_samples_split": 30}
     is_number = case["task"] == "regression"
-    model = regressor(**options) if is_number else classifier(criterion=case["task"], loss_matrix=case["loss"], **options)
+    model = (
+        regressor(**options)
+        if is_number
+        else classifier(criterion=case["task"], loss_matrix=case["loss"], **options)
+    )
     return model.fit(X.drop(columns="y"), X.y, case["weights"]), X
 
 
@@ -26,12 +30,22 @@ def fit(case, classifier, regressor, **options):
 def test_splits_surrogates_and_predictions(case, engine):
     model, X = fit(case, CARTClassifier, CARTRegressor, engine=engine)
     assert same_groups(model.apply(X), case["leaf"])
-    inner = sorted((node for node in model.tree_ if node.children), key=lambda node: node.weight)
-    for ours, theirs in zip(inner, sorted(case["nodes"], key=lambda node: node["weight"]), strict=True):
-        assert [X.columns[split.feature] for split in (ours.split, *ours.surrogates)] == theirs["columns"]
+    inner = sorted(
+        (node for node in model.tree_ if node.children), key=lambda node: node.weight
+    )
+    for ours, theirs in zip(
+        inner, sorted(case["nodes"], key=lambda node: node["weight"]), strict=True
+    ):
+        assert [X.columns[split.feature] for split in (ours.split, *ours.surrogates)] == theirs[
+            "columns"
+        ]
         assert ours.split.threshold in (None, theirs["cuts"][0])
-        assert [split.agreement for split in ours.surrogates] == pytest.approx(theirs["agreement"], abs=1e-7)
-        assert [split.adjusted for split in ours.surrogates] == pytest.approx(theirs["adjusted"], abs=1e-7)
+        assert [split.agreement for split in ours.surrogates] == pytest.approx(
+            theirs["agreement"], abs=1e-7
+        )
+        assert [split.adjusted for split in ours.surrogates] == pytest.approx(
+            theirs["adjusted"], abs=1e-7
+        )
     assert model.predict(case["test"]).tolist() == pytest.approx(case["predicted"])
 
 
@@ -47,10 +61,19 @@ def test_cross_validation_with_given_folds(case):
     model, _ = fit(case, CARTClassifierCV, CARTRegressorCV, cv=PredefinedSplit(case["fold"]))
     ours = pd.DataFrame(model.cv_results_).set_index("n_leaves") / case["root_risk"]
     theirs = pd.DataFrame(case["table"]).eval("n_leaves = nsplit + 1").set_index("n_leaves")
-    theirs = theirs[theirs.CP > 0]  # with cp = -1, rpart also lists trees whose splits save nothing
+    theirs = theirs[
+        theirs.CP > 0
+    ]  # with cp = -1, rpart also lists trees whose splits save nothing
     assert len(theirs) >= 3
-    for column, their_column in [("ccp_alpha", "CP"), ("train_error", "rel error"), ("cv_error", "xerror"), ("cv_std_error", "xstd")]:
-        assert ours[column][theirs.index].tolist() == pytest.approx(theirs[their_column].tolist(), rel=1e-6), column
+    for column, their_column in [
+        ("ccp_alpha", "CP"),
+        ("train_error", "rel error"),
+        ("cv_error", "xerror"),
+        ("cv_std_error", "xstd"),
+    ]:
+        assert ours[column][theirs.index].tolist() == pytest.approx(
+            theirs[their_column].tolist(), rel=1e-6
+        ), column
 
 
 def test_importances_credit_surrogates():

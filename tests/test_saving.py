@@ -13,9 +13,21 @@ from samples import FIXTURES, MODELS, awkward, chain, fitted
 from sklearn.model_selection import KFold
 from sklearn.tree import DecisionTreeClassifier
 
-from cart_lit import CARTClassifier, CARTClassifierCV, explain_prediction, export_sql, export_text, gini, load, save, saving
+from cart_lit import (
+    CARTClassifier,
+    CARTClassifierCV,
+    explain_prediction,
+    export_sql,
+    export_text,
+    gini,
+    load,
+    save,
+    saving,
+)
 
-STORED = sorted(path for path in FIXTURES.glob("format*/*") if path.suffix in (".json", ".pickle"))
+STORED = sorted(
+    path for path in FIXTURES.glob("format*/*") if path.suffix in (".json", ".pickle")
+)
 
 
 @pytest.fixture
@@ -33,9 +45,13 @@ def test_every_attribute_comes_back(name, path):
         assert again.tree_ == model.tree_ and not again.tree_.value.flags.writeable
 
 
-@pytest.mark.parametrize("X, y", [awkward(), chain(), ([[1], [None]], [True, False]), ([[1], [2]], [1.0, 2.0])])
+@pytest.mark.parametrize(
+    "X, y", [awkward(), chain(), ([[1], [None]], [True, False]), ([[1], [2]], [1.0, 2.0])]
+)
 def test_unusual_trees_come_back(X, y, path):
-    model = CARTClassifier(max_depth=np.int64(2000), categorical_features=np.array([], int)).fit(X, y)
+    model = CARTClassifier(
+        max_depth=np.int64(2000), categorical_features=np.array([], int)
+    ).fit(X, y)
     save(model, path)
     assert load(path).tree_ == model.tree_ and load(path).classes_.dtype == model.classes_.dtype
 
@@ -46,7 +62,10 @@ def test_stored_models_still_open(stored):
     expected = json.loads(stored.with_suffix(".expected").read_text())
     assert repr(model).split() == expected["repr"].split()
     assert export_text(model, show_missing=True) == expected["text"]
-    assert model.predict(pd.read_parquet(stored.with_name("rows.parquet"))).tolist() == expected["predict"]
+    assert (
+        model.predict(pd.read_parquet(stored.with_name("rows.parquet"))).tolist()
+        == expected["predict"]
+    )
 
 
 def test_every_estimator_is_stored_in_the_current_format():
@@ -56,7 +75,9 @@ def test_every_estimator_is_stored_in_the_current_format():
 
 def test_code_is_left_out_and_a_refit_names_it(path):
     X, y = chain(20)
-    model = CARTClassifierCV(criterion=gini, cv=KFold(2), loss_matrix=pd.DataFrame([[0, 2], [1, 0]])).fit(X, y)
+    model = CARTClassifierCV(
+        criterion=gini, cv=KFold(2), loss_matrix=pd.DataFrame([[0, 2], [1, 0]])
+    ).fit(X, y)
     with pytest.warns(UserWarning, match="(criterion is a function|cv is a KFold)"):
         save(model, path)
     assert load(path).tree_ == model.tree_
@@ -84,7 +105,18 @@ def test_a_failed_write_leaves_the_old_file(path, monkeypatch):
     assert path.read_text() == "old" and list(path.parent.iterdir()) == [path]
 
 
-@pytest.mark.parametrize("text, cause", [("", "cut short"), ('{"format": 1, "tr', "cut short"), ("[" * 10**5, "not JSON"), ("[]", "no format"), ('{"format": 99}', "newer"), ('{"format": 1}', "lacks 'estimator'")], ids=range(6))
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        ("", "cut short"),
+        ('{"format": 1, "tr', "cut short"),
+        ("[" * 10**5, "not JSON"),
+        ("[]", "no format"),
+        ('{"format": 99}', "newer"),
+        ('{"format": 1}', "lacks 'estimator'"),
+    ],
+    ids=range(6),
+)
 def test_files_that_are_no_model(text, cause, path):
     path.write_text(text)
     with pytest.raises(ValueError, match=cause):
@@ -101,7 +133,15 @@ def test_size_limit(path, monkeypatch):
         save(fitted("loss")[0], path)
 
 
-@pytest.mark.parametrize("part, field, value, cause", [("nodes", "depth", 0, "don't form a tree"), ("splits", "feature", 9, "out of range"), ("nodes", "fallback", 5, "out of range"), ("levels", "code", 2**40, "out of range")])
+@pytest.mark.parametrize(
+    "part, field, value, cause",
+    [
+        ("nodes", "depth", 0, "don't form a tree"),
+        ("splits", "feature", 9, "out of range"),
+        ("nodes", "fallback", 5, "out of range"),
+        ("levels", "code", 2**40, "out of range"),
+    ],
+)
 def test_inconsistent_trees(part, field, value, cause, path):
     saved = json.loads((FIXTURES / "format1/surrogate.json").read_text())
     saved["tree"][part][field][1] = value
@@ -111,7 +151,13 @@ def test_inconsistent_trees(part, field, value, cause, path):
 
 
 @settings(max_examples=400)
-@given(st.sampled_from(["surrogate", "cv", "c50", "regression"]), st.randoms(use_true_random=True), st.sampled_from([-1, 0, 1, 2, 7, 2**31, 0.5, 1e308, None, "x", [], {}, True, {"float": "nan"}]))
+@given(
+    st.sampled_from(["surrogate", "cv", "c50", "regression"]),
+    st.randoms(use_true_random=True),
+    st.sampled_from(
+        [-1, 0, 1, 2, 7, 2**31, 0.5, 1e308, None, "x", [], {}, True, {"float": "nan"}]
+    ),
+)
 def test_a_damaged_file_is_refused_or_still_works(tmp_path_factory, name, rng, value):
     saved = holder = json.loads((FIXTURES / f"format1/{name}.json").read_text())
     key = rng.choice(["tree"] * 9 + list(saved))
@@ -127,5 +173,8 @@ def test_a_damaged_file_is_refused_or_still_works(tmp_path_factory, name, rng, v
         assert "saved model" in str(error) or "newer" in str(error)
         return
     blank = [None] * model.n_features_in_
-    assert model.set_params(engine="numba").predict([blank])[0] == explain_prediction(model, blank).prediction
+    assert (
+        model.set_params(engine="numba").predict([blank])[0]
+        == explain_prediction(model, blank).prediction
+    )
     assert export_text(model, show_missing=True) and export_sql(model)

@@ -13,20 +13,34 @@ pytestmark = pytest.mark.compiled
 
 def run(command, folder=ROOT):
     program, *arguments = command.split()
-    done = subprocess.run([Path(sys.executable).with_name(program), *arguments], capture_output=True, text=True, cwd=folder)
+    done = subprocess.run(
+        [Path(sys.executable).with_name(program), *arguments],
+        capture_output=True,
+        text=True,
+        cwd=folder,
+    )
     assert done.returncode == 0, done.stdout + done.stderr
 
 
 @pytest.mark.parametrize(
     "command",
-    ["ruff check", "ruff format --check", "ruff check --isolated --select F cart_lit", "mypy", "lint-imports --no-cache"],
+    [
+        "ruff check",
+        "ruff format --check",
+        "ruff check --isolated --select F cart_lit",
+        "mypy",
+        "lint-imports --no-cache",
+    ],
 )
 def test_checker_passes(command):
     run(command)
 
 
 def modules(root):
-    return {str(path.relative_to(root)): path.read_text(encoding="utf-8") for path in (root / "cart_lit").rglob("*.py")}
+    return {
+        str(path.relative_to(root)): path.read_text(encoding="utf-8")
+        for path in (root / "cart_lit").rglob("*.py")
+    }
 
 
 def test_package_is_in_sync_with_the_notebooks(tmp_path):

@@ -17,15 +17,23 @@ from cart_lit.exports import sql
 
 def in_duckdb(rows, expression):
     with duckdb.connect() as database:
-        database.register("t", rows if isinstance(rows, pa.Table) else pa.Table.from_pandas(rows))
-        return [value for (value,) in database.execute(f"SELECT {expression} FROM t").fetchall()]
+        database.register(
+            "t", rows if isinstance(rows, pa.Table) else pa.Table.from_pandas(rows)
+        )
+        return [
+            value for (value,) in database.execute(f"SELECT {expression} FROM t").fetchall()
+        ]
 
 
 def in_sqlite(rows, expression):
-    rows = rows.assign(**{name: rows[name].dt.total_seconds() for name in rows.select_dtypes("timedelta")})
+    rows = rows.assign(
+        **{name: rows[name].dt.total_seconds() for name in rows.select_dtypes("timedelta")}
+    )
     with closing(sqlite3.connect(":memory:")) as database:
         rows.to_sql("t", database)
-        return [value for (value,) in database.execute(f"SELECT {expression} FROM t ORDER BY rowid")]
+        return [
+            value for (value,) in database.execute(f"SELECT {expression} FROM t ORDER BY rowid")
+        ]
 
 
 DATABASES = {"duckdb": in_duckdb, "sqlite": in_sqlite}
@@ -45,21 +53,27 @@ def test_a_stored_nan_is_missing(y):
 
 @pytest.mark.parametrize("dialect", DATABASES)
 def test_nanoseconds_and_blank_times(dialect):
-    rows = pd.DataFrame({"t": pd.Timestamp("2024-01-01") + pd.to_timedelta([0, 1, 2, None], "ns")})
+    rows = pd.DataFrame(
+        {"t": pd.Timestamp("2024-01-01") + pd.to_timedelta([0, 1, 2, None], "ns")}
+    )
     expression = export_sql(CARTClassifier().fit(rows, [0, 1, 0, 2]), dialect=dialect)
     rows = rows.astype(str).where(rows.notna()) if dialect == "sqlite" else rows
     assert DATABASES[dialect](rows, expression) == [0, 1, 0, 2]
 
 
 def test_sqlite_reads_imported_text_and_refuses_an_absent_column():
-    expression = export_sql(CARTClassifier().fit({"x": [9, 10, None]}, [0, 1, 2]), dialect="sqlite")
+    expression = export_sql(
+        CARTClassifier().fit({"x": [9, 10, None]}, [0, 1, 2]), dialect="sqlite"
+    )
     assert in_sqlite(pd.DataFrame({"x": ["9", "10", ""]}), expression) == [0, 1, 2]
     with pytest.raises(sqlite3.OperationalError, match="no such column"):
         in_sqlite(pd.DataFrame({"other": [1]}), expression)
 
 
 def test_sqlite_takes_its_stated_limits_and_no_more():
-    rows = pd.DataFrame({"t": pd.to_datetime(np.arange(2**13), unit="s"), "u": np.arange(2**13)})
+    rows = pd.DataFrame(
+        {"t": pd.to_datetime(np.arange(2**13), unit="s"), "u": np.arange(2**13)}
+    )
     model = CARTRegressor(missing="surrogate", max_depth=12).fit(rows, rows.u)
     assert in_sqlite(rows, export_sql(model, dialect="sqlite")) == model.predict(rows).tolist()
     with pytest.raises(ValueError, match="limit for sqlite is 12"):
@@ -69,8 +83,12 @@ def test_sqlite_takes_its_stated_limits_and_no_more():
 def test_sqlite_mixes_to_its_stated_depth_and_no_more():
     def staircase(depth):
         sizes = np.linspace(60, 30, depth + 1).astype(int)
-        rows = pd.DataFrame({"t": pd.to_datetime(np.repeat(np.arange(depth + 1), sizes), unit="s")})
-        return C50Classifier(global_pruning=False).fit(rows, np.repeat(np.arange(depth + 1) % 2, sizes)), rows
+        rows = pd.DataFrame(
+            {"t": pd.to_datetime(np.repeat(np.arange(depth + 1), sizes), unit="s")}
+        )
+        return C50Classifier(global_pruning=False).fit(
+            rows, np.repeat(np.arange(depth + 1) % 2, sizes)
+        ), rows
 
     model, rows = staircase(22)
     rows.loc[0, "t"] = None

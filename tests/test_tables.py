@@ -25,11 +25,19 @@ FORMS = {
     "pandas, Arrow types": lambda X: pa.table(X).to_pandas(types_mapper=pd.ArrowDtype),
     "pandas, objects": lambda X: X.astype(object),
     "pandas, category": lambda X: X.astype({"town": pd.CategoricalDtype(list("fedcbaz"))}),
-    "pandas, other units": lambda X: X.assign(joined=X.joined.dt.as_unit("s"), seen=X.seen.dt.as_unit("ns"), waited=X.waited.dt.as_unit("ms")),
+    "pandas, other units": lambda X: X.assign(
+        joined=X.joined.dt.as_unit("s"),
+        seen=X.seen.dt.as_unit("ns"),
+        waited=X.waited.dt.as_unit("ms"),
+    ),
     "pandas, shuffled index": lambda X: X.set_axis(range(len(X), 0, -1)),
-    "dates and decimals": lambda X: X.assign(joined=X.joined.dt.date, price=[None if p != p else Decimal(str(p)) for p in X.price]),
+    "dates and decimals": lambda X: X.assign(
+        joined=X.joined.dt.date, price=[None if p != p else Decimal(str(p)) for p in X.price]
+    ),
     "polars": pl.from_pandas,
-    "polars, categorical": lambda X: pl.from_pandas(X).cast({"town": pl.Categorical, "joined": pl.Date}),
+    "polars, categorical": lambda X: pl.from_pandas(X).cast(
+        {"town": pl.Categorical, "joined": pl.Date}
+    ),
     "Arrow": pa.table,
     "dict": lambda X: cells(X).to_dict("list"),
     "records": lambda X: cells(X).to_dict("records"),
@@ -39,10 +47,19 @@ FORMS = {
 
 
 @settings(max_examples=60)
-@given(st.integers(0, 1000), st.sampled_from(list(FORMS)), st.sampled_from(list(FORMS)), st.sampled_from(["learn", "surrogate"]))
+@given(
+    st.integers(0, 1000),
+    st.sampled_from(list(FORMS)),
+    st.sampled_from(list(FORMS)),
+    st.sampled_from(["learn", "surrogate"]),
+)
 def test_any_form_at_fit_and_any_at_predict(seed, first, second, missing):
     X, score = messy(60, seed)
-    X, y, model = X.drop(columns="size"), labels_of(score), CARTClassifier(missing=missing, max_depth=4)
+    X, y, model = (
+        X.drop(columns="size"),
+        labels_of(score),
+        CARTClassifier(missing=missing, max_depth=4),
+    )
     tree, expected = model.fit(X, y).tree_, model.predict_proba(X)
     assert model.fit(FORMS[first](X), y).tree_.skeleton == tree.skeleton
     assert (model.predict_proba(FORMS[second](X)) == expected).all()
@@ -64,9 +81,18 @@ DAYS = [dt.date(2024, 1, day) for day in (1, 2, 4, 5)]
         (pa.chunked_array([pa.array(pd.Categorical(SIZES, SIZES, ordered=True))]), "x <= M"),
         ([False, False, True, True], "x is false"),
         (DAYS, "x <= 2024-01-03"),
-        (pd.to_datetime(DAYS).tz_localize("Asia/Tokyo").to_series(), "x <= 2024-01-03 00:00:00+09:00"),
-        (pd.to_datetime(DAYS).tz_localize(dt.timezone(dt.timedelta(hours=-3))).to_series(), "x <= 2024-01-03 00:00:00-03:00"),
-        (np.array([0, 1, 2, 3], "m8[ns]") + np.datetime64("2024-01-01"), "x <= 2024-01-01 00:00:00.000000001"),
+        (
+            pd.to_datetime(DAYS).tz_localize("Asia/Tokyo").to_series(),
+            "x <= 2024-01-03 00:00:00+09:00",
+        ),
+        (
+            pd.to_datetime(DAYS).tz_localize(dt.timezone(dt.timedelta(hours=-3))).to_series(),
+            "x <= 2024-01-03 00:00:00-03:00",
+        ),
+        (
+            np.array([0, 1, 2, 3], "m8[ns]") + np.datetime64("2024-01-01"),
+            "x <= 2024-01-01 00:00:00.000000001",
+        ),
         ([dt.timedelta(minutes=m) for m in (1, 2, 4, 5)], "x <= 0:03:00"),
         ([1, 2, None, None], "x is not missing"),
         (np.ma.array([1, 2, 3, 4], mask=[0, 0, 1, 1]), "x is not missing"),
@@ -82,7 +108,9 @@ def test_conditions_read_in_the_columns_own_terms(column, words):
 
 def test_the_side_for_missing_values_is_printed():
     X = [[1], [2], [3], [np.nan]]
-    left, right = (export_text(CARTClassifier().fit(X, y)) for y in ([0, 1, 1, 0], [0, 1, 1, 1]))
+    left, right = (
+        export_text(CARTClassifier().fit(X, y)) for y in ([0, 1, 1, 0], [0, 1, 1, 1])
+    )
     assert "x0 <= 1.5 or missing" in left and "x0 > 1.5 or missing" in right
 
 
@@ -105,21 +133,44 @@ def test_columns_are_matched_by_name():
     X, score = messy()
     model = CARTClassifier().fit(X, labels_of(score))
     assert (model.predict(X[X.columns[::-1]].assign(extra=1)) == model.predict(X)).all()
-    assert (model.predict(X.assign(seen=X.seen.dt.tz_convert("UTC"), size=X["size"].astype(object))) == model.predict(X)).all()
+    assert (
+        model.predict(X.assign(seen=X.seen.dt.tz_convert("UTC"), size=X["size"].astype(object)))
+        == model.predict(X)
+    ).all()
     with pytest.raises(ValueError, match="'town'.*Did you mean 'Town'"):
         model.predict(X.rename(columns={"town": "Town"}))
-    for name, changed in [("price", "cheap"), ("town", 3), ("joined", "2024-01-01"), ("seen", X.joined), ("member", 7)]:
+    for name, changed in [
+        ("price", "cheap"),
+        ("town", 3),
+        ("joined", "2024-01-01"),
+        ("seen", X.joined),
+        ("member", 7),
+    ]:
         with pytest.raises(TypeError, match=f"'{name}' held"):
             model.predict(X.assign(**{name: changed}))
 
 
-@pytest.mark.parametrize("pattern, advice", [("{}.5", "numbers read as text"), ("${},000", "numbers"), ("2024-01-{}", "dates"), ("user{}", "identifier")])
+@pytest.mark.parametrize(
+    "pattern, advice",
+    [
+        ("{}.5", "numbers read as text"),
+        ("${},000", "numbers"),
+        ("2024-01-{}", "dates"),
+        ("user{}", "identifier"),
+    ],
+)
 def test_suspicious_text_is_named(pattern, advice):
     with pytest.warns(UserWarning, match=f"'x' looks like.*{advice}"):
         CARTClassifier().fit({"x": [pattern.format(i) for i in range(30)]}, np.arange(30) % 2)
 
 
-@pytest.mark.parametrize("X, cause", [(pl.DataFrame({"a": [[1], [2]]}), "'a' holds lists"), (pl.LazyFrame({"a": [1, 2]}), "collect")])
+@pytest.mark.parametrize(
+    "X, cause",
+    [
+        (pl.DataFrame({"a": [[1], [2]]}), "'a' holds lists"),
+        (pl.LazyFrame({"a": [1, 2]}), "collect"),
+    ],
+)
 def test_polars_tables_that_are_refused(X, cause):
     with pytest.raises(TypeError, match=cause):
         CARTClassifier().fit(X, [0, 1])

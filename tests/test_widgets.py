@@ -20,7 +20,9 @@ def test_every_widget_takes_every_model(name, tmp_path):
     assert len(threshold.data["columns"]) == 8
     for widget in (growth, follow, threshold):
         widget.save(tmp_path / "page.html")
-        assert f'data-widget="{widget.kind}"' in (tmp_path / "page.html").read_text() and ".save" in repr(widget)
+        assert f'data-widget="{widget.kind}"' in (
+            tmp_path / "page.html"
+        ).read_text() and ".save" in repr(widget)
 
 
 @pytest.mark.parametrize("kind", [CARTClassifier, CARTRegressor])
@@ -30,7 +32,9 @@ def test_one_column(kind):
     (column,) = drag_threshold(model, X, y).data["columns"]
     shown = float(column["cuts"][column["best"][0]]["working"][0].split()[-1])
     assert shown == pytest.approx(explain_split(model, X, y).cost, abs=5e-4)
-    assert "Training error: 0" in grow_and_prune(model, X, y, X, y).data["growing"][-1]["summary"]
+    assert (
+        "Training error: 0" in grow_and_prune(model, X, y, X, y).data["growing"][-1]["summary"]
+    )
 
 
 def test_limits_are_named():

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['JAPANESE', 'cjk_family', 'ScaledText', 'shortened', 'Pen', 'axes_or_new']
 
-# %% ../../nbs/api/22_pen.ipynb #99689d7b
+# %% ../../nbs/api/22_pen.ipynb #9f11eb35
 import re
 import warnings
 from importlib.util import find_spec
@@ -14,6 +14,7 @@ from typing import Any
 
 from matplotlib import font_manager, rcParams
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Patch
 from matplotlib.text import Text
@@ -100,7 +101,7 @@ class ScaledText(Text):
         self._rescale()
         return super().get_window_extent(renderer, dpi)
 
-# %% ../../nbs/api/22_pen.ipynb #9691cd2d
+# %% ../../nbs/api/22_pen.ipynb #f122f6ea
 def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
@@ -152,7 +153,7 @@ class Pen:
         ax.set_xlabel(self.drawable(shortened(x, 60)), **self.plain)
         ax.set_ylabel(self.drawable(shortened(y, 40)), **self.plain)
 
-    def legend(self, ax: Axes, handles: list, labels: list[str], **style: Any) -> None:
+    def legend(self, ax: Axes | Figure, handles: list, labels: list[str], **style: Any) -> None:
         # Labels are set afterwards, since matplotlib would hide one that begins with "_".
         legend = ax.legend(handles, ["x"] * len(labels), frameon=False, **style)
         for text, label in zip(legend.get_texts(), labels):

@@ -14,7 +14,13 @@ from sql_cases import CASES, assert_sql_is_the_model
 
 from cart_lit import CARTClassifier, export_sql
 
-TYPES = {"f": "double precision", "b": "boolean", "m": "interval", "M": "timestamp", "O": "text"}
+TYPES = {
+    "f": "double precision",
+    "b": "boolean",
+    "m": "interval",
+    "M": "timestamp",
+    "O": "text",
+}
 
 
 @pytest.fixture(scope="module")
@@ -28,12 +34,27 @@ def database():
             shutil.chown(folder, owner)
 
         def run(program, *arguments):
-            subprocess.run([programs / program, "-D", f"{folder}/data", *arguments], user=owner, cwd=folder, check=True)
+            subprocess.run(
+                [programs / program, "-D", f"{folder}/data", *arguments],
+                user=owner,
+                cwd=folder,
+                check=True,
+            )
 
         run("initdb", "-U", "test", "-A", "trust", "-E", "UTF8")
-        run("pg_ctl", "start", "-w", "-l", "log", "-o", f"-h 127.0.0.1 -p {port} -k {folder} -c timezone=Asia/Tokyo")
+        run(
+            "pg_ctl",
+            "start",
+            "-w",
+            "-l",
+            "log",
+            "-o",
+            f"-h 127.0.0.1 -p {port} -k {folder} -c timezone=Asia/Tokyo",
+        )
         try:
-            with psycopg.connect(host="127.0.0.1", port=port, user="test", dbname="postgres", autocommit=True) as connection:
+            with psycopg.connect(
+                host="127.0.0.1", port=port, user="test", dbname="postgres", autocommit=True
+            ) as connection:
                 yield connection
         finally:
             run("pg_ctl", "stop", "-m", "immediate")
@@ -46,16 +67,34 @@ def type_of(dtype):
 @pytest.mark.parametrize("case", CASES)
 def test_sql_equals_the_model(case, database):
     def select(rows, expression):
-        columns = (f"{sql.Identifier(name).as_string()} {type_of(rows[name].dtype)}" for name in rows)
-        database.execute(f"DROP TABLE IF EXISTS t; CREATE TABLE t (i int, {', '.join(columns)})")
+        columns = (
+            f"{sql.Identifier(name).as_string()} {type_of(rows[name].dtype)}" for name in rows
+        )
+        database.execute(
+            f"DROP TABLE IF EXISTS t; CREATE TABLE t (i int, {', '.join(columns)})"
+        )
         with database.cursor().copy("COPY t FROM STDIN") as copy:
             for i, row in enumerate(rows.astype(object).where(rows.notna(), None).to_numpy()):
-                copy.write_row([i, *(getattr(cell, "to_pytimedelta", lambda cell=cell: cell)() for cell in row)])
-        return [value for (value,) in database.execute(f"SELECT {expression} FROM t ORDER BY i")]
+                copy.write_row(
+                    [
+                        i,
+                        *(
+                            getattr(cell, "to_pytimedelta", lambda cell=cell: cell)()
+                            for cell in row
+                        ),
+                    ]
+                )
+        return [
+            value for (value,) in database.execute(f"SELECT {expression} FROM t ORDER BY i")
+        ]
 
     assert_sql_is_the_model(case, "postgres", select)
 
 
 def test_a_stored_nan_is_missing(database):
-    expression = export_sql(CARTClassifier().fit({"x": [1, 2, 3, None]}, [0, 1, 1, 0]), dialect="postgres")
-    assert database.execute(f"SELECT {expression} FROM (SELECT 'NaN'::real AS x) t").fetchone() == (0,)
+    expression = export_sql(
+        CARTClassifier().fit({"x": [1, 2, 3, None]}, [0, 1, 1, 0]), dialect="postgres"
+    )
+    assert database.execute(
+        f"SELECT {expression} FROM (SELECT 'NaN'::real AS x) t"
+    ).fetchone() == (0,)

@@ -27,12 +27,16 @@ def spark(tmp_path_factory):
 @pytest.mark.parametrize("case", CASES)
 def test_sql_equals_the_model(case, spark):
     def select(rows, expression):
-        spark.createDataFrame(pa.Table.from_pandas(rows, preserve_index=False)).createOrReplaceTempView("t")
+        spark.createDataFrame(
+            pa.Table.from_pandas(rows, preserve_index=False)
+        ).createOrReplaceTempView("t")
         return [value for (value,) in spark.sql(f"SELECT {expression} FROM t").collect()]
 
     assert_sql_is_the_model(case, "spark", select)
 
 
 def test_a_stored_nan_is_missing(spark):
-    expression = export_sql(CARTClassifier().fit({"x": [1, 2, 3, None]}, [0, 1, 1, 0]), dialect="spark")
+    expression = export_sql(
+        CARTClassifier().fit({"x": [1, 2, 3, None]}, [0, 1, 1, 0]), dialect="spark"
+    )
     assert spark.sql(f"SELECT {expression} FROM (SELECT double('NaN') AS x)").first()[0] == 0

@@ -17,7 +17,9 @@ class QuietHandler(SimpleHTTPRequestHandler):
 
 @pytest.fixture(scope="session")
 def site():
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=ROOT / "_docs")) as server:
+    with ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(QuietHandler, directory=ROOT / "_docs")
+    ) as server:
         Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/"
         server.shutdown()
@@ -42,7 +44,9 @@ def page(browser, site):
         route.abort()
 
     page.route(lambda url: not url.startswith((site, "file:")), refuse)
-    page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+    page.on(
+        "console", lambda message: message.type == "error" and problems.append(message.text)
+    )
     page.on("pageerror", lambda error: problems.append(str(error)))
     page.set_default_timeout(20_000)
     yield page

@@ -9,7 +9,11 @@ import pytest
 from samples import ROOT
 
 SITE = ROOT / "_docs"
-PAGES = sorted(str(path.relative_to(ROOT / "nbs").with_suffix(".html")) for path in (ROOT / "nbs").rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
+PAGES = sorted(
+    str(path.relative_to(ROOT / "nbs").with_suffix(".html"))
+    for path in (ROOT / "nbs").rglob("*.ipynb")
+    if ".ipynb_checkpoints" not in path.parts
+)
 CHAPTERS = [name for name in PAGES if name.startswith("book/")]
 PROSE = """() => {
     const main = document.querySelector("main").cloneNode(true);
@@ -30,9 +34,13 @@ def test_page(name, page, site):
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert page.locator(".math:not(:has(.katex)), .katex-error").count() == 0
     assert re.findall(r"\$[^ \d]|\\[a-z]+|#\||:::", page.evaluate(PROSE)) == []
-    assert page.evaluate("[...document.images].every(image => image.naturalWidth && image.alt.length > 15)")
+    assert page.evaluate(
+        "[...document.images].every(image => image.naturalWidth && image.alt.length > 15)"
+    )
     assert page.locator(f"#quarto-sidebar a.active[href$='{name}']").count() == 1
-    for link in set(page.evaluate("[...document.querySelectorAll('a[href]')].map(a => a.href)")):
+    for link in set(
+        page.evaluate("[...document.querySelectorAll('a[href]')].map(a => a.href)")
+    ):
         address, anchor = urldefrag(link)
         assert address.startswith(site)
         target = SITE / unquote(address.removeprefix(site))
@@ -62,11 +70,18 @@ def test_search_finds_a_chapter(page, site):
 def test_the_home_page_fits_one_screen(page, site):
     page.set_viewport_size({"width": 1366, "height": 768})
     page.goto(site)
-    for part in ("main img", "main a[href*='book/']", "main a[href*='howto/']", "main a[href*='reference/']"):
+    for part in (
+        "main img",
+        "main a[href*='book/']",
+        "main a[href*='howto/']",
+        "main a[href*='reference/']",
+    ):
         box = page.locator(part).first.bounding_box()
         assert box["y"] + box["height"] <= 768
 
 
 def test_the_readmes_links_lead_to_files():
-    links = re.findall(r'(?:\]\(|src=")([^)"#]+)', (ROOT / "README.md").read_text(encoding="utf-8"))
+    links = re.findall(
+        r'(?:\]\(|src=")([^)"#]+)', (ROOT / "README.md").read_text(encoding="utf-8")
+    )
     assert len(links) > 5 and [link for link in links if not (ROOT / link).exists()] == []

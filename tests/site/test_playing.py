@@ -30,7 +30,9 @@ def test_the_threshold_by_keyboard(page, site):
 
     widget.get_by_role("button").press("Enter")
     expect(widget.locator("output")).to_contain_text("1.75")
-    assert [text.split()[-1] for text in widget.locator(".impurity, .cost").all_inner_texts()] == ["0.168", "0.043", "0.110"]
+    assert [
+        text.split()[-1] for text in widget.locator(".impurity, .cost").all_inner_texts()
+    ] == ["0.168", "0.043", "0.110"]
     widget.get_by_label("Impurity").select_option("entropy")
     expect(widget.locator(".cost")).to_contain_text("= 0.310")
     widget.get_by_label("Column", exact=True).select_option("petal length (cm)")
@@ -61,7 +63,9 @@ def test_growing_and_pruning(page, site):
 
     def assert_shows(model):
         errors = [1 - model.score(*table) for table in (training, held_out)]
-        expect(widget.locator(".summary")).to_contain_text("Training error: {:.3f}. Held-out error: {:.3f}.".format(*errors))
+        expect(widget.locator(".summary")).to_contain_text(
+            "Training error: {:.3f}. Held-out error: {:.3f}.".format(*errors)
+        )
         expect(widget.locator("circle.leaf")).to_have_count(model.get_n_leaves())
 
     widget.get_by_label("Splits").press("Home")
@@ -89,9 +93,15 @@ def test_following_a_row(page, site):
         row[cell.inner_text().removesuffix(": blank")] = None
         found = explain_prediction(model, row)
         assert found.steps[0].route != "value"
-        expect(widget.locator(".answer")).to_contain_text(f"{model.predict([row])[0]}, with probability {model.predict_proba([row]).max():.3f}")
-        assert widget.locator("li").all_inner_texts() == [f"{step.condition}: {step.reason}." for step in found.steps]
-        lit = widget.locator(".node").evaluate_all("nodes => nodes.map(node => node.classList.contains('lit'))")
+        expect(widget.locator(".answer")).to_contain_text(
+            f"{model.predict([row])[0]}, with probability {model.predict_proba([row]).max():.3f}"
+        )
+        assert widget.locator("li").all_inner_texts() == [
+            f"{step.condition}: {step.reason}." for step in found.steps
+        ]
+        lit = widget.locator(".node").evaluate_all(
+            "nodes => nodes.map(node => node.classList.contains('lit'))"
+        )
         assert lit == model.decision_path([row]).toarray()[0].astype(bool).tolist()
 
 
@@ -100,7 +110,11 @@ def test_users_text_stays_text_in_a_saved_page(kind, page, tmp_path):
     X, y = awkward()
     y = y if kind is CARTClassifier else np.unique(y, return_inverse=True)[1]
     model = kind().fit(X, y)
-    for widget in (drag_threshold(model, X, y), grow_and_prune(model, X, y, X, y), follow_row(model, X[:5])):
+    for widget in (
+        drag_threshold(model, X, y),
+        grow_and_prune(model, X, y, X, y),
+        follow_row(model, X[:5]),
+    ):
         widget.save(tmp_path / "page.html")
         shown = open_widget(page, (tmp_path / "page.html").as_uri(), widget.kind)
         expect(shown).to_contain_text("$x^2$")
