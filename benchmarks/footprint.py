@@ -48,10 +48,8 @@ def peak_over_input(task: str, depth: int | None) -> float:
 
 
 def first_fit(engine: str, cache: str) -> list[float]:
-    command, environment = (
-        [sys.executable, "-c", FIRST_FIT, engine],
-        os.environ | {"NUMBA_CACHE_DIR": cache},
-    )
+    command = [sys.executable, "-c", FIRST_FIT, engine]
+    environment = os.environ | {"NUMBA_CACHE_DIR": cache}
     return [float(word) for word in subprocess.check_output(command, env=environment).split()]
 
 

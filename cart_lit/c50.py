@@ -111,10 +111,8 @@ MAX_BRANCHES = 64
 @cache
 def grouping_bits(n_levels: int) -> Floats:
     """log2 of the number of ways to put the levels in 1, 2, 3, ... groups."""
-    bits, n_groups = (
-        np.r_[0, np.full(MAX_BRANCHES - 1, -np.inf)],
-        np.arange(1, MAX_BRANCHES + 1),
-    )
+    bits = np.r_[0, np.full(MAX_BRANCHES - 1, -np.inf)]
+    n_groups = np.arange(1, MAX_BRANCHES + 1)
     for _ in range(n_levels - 1):
         bits = np.logaddexp2(bits + np.log2(n_groups), np.r_[-np.inf, bits[:-1]])
     return bits
@@ -275,10 +273,8 @@ def prune_locally(problem: Problem, root: Fork, cases: Cases, confidence: float)
             stack.append((fork, cases, fork.children[fork.fallback]))
             stack += [(child, part, None) for child, part in zip(fork.children, parts)]
             continue
-        as_leaf, as_it_is = (
-            fear(problem, Fork(), cases, confidence),
-            sum(map(feared.pop, fork.children)),
-        )
+        as_leaf = fear(problem, Fork(), cases, confidence)
+        as_it_is = sum(map(feared.pop, fork.children))
         raised = (
             fear(problem, largest, cases, confidence)
             if largest and largest.children

@@ -96,11 +96,9 @@ class C50Classifier(TreeClassifier):
     ) -> None:
         self.confidence, self.min_cases = confidence, min_cases
         self.subset, self.global_pruning = subset, global_pruning
-        self.categorical_features, self.engine, self.n_jobs = (
-            categorical_features,
-            engine,
-            n_jobs,
-        )
+        self.categorical_features = categorical_features
+        self.engine = engine
+        self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow and prune a tree that predicts `y` from the table `X`."""

@@ -105,11 +105,9 @@ def _nodes(tree: Tree, dtype: np.dtype) -> np.ndarray:
     nodes["feature"] = skeleton.of_own_split("feature", -2)
     nodes["threshold"] = _rounded(skeleton.of_own_split("threshold", -2))
     nodes["missing_go_to_left"] = ~skeleton.is_leaf & (skeleton.fallback == 0)
-    nodes["impurity"], nodes["n_node_samples"], nodes["weighted_n_node_samples"] = (
-        tree.impurity,
-        tree.n_rows,
-        tree.weight,
-    )
+    nodes["impurity"] = tree.impurity
+    nodes["n_node_samples"] = tree.n_rows
+    nodes["weighted_n_node_samples"] = tree.weight
     if "split_kind" in (dtype.names or ()):  # scikit-learn 1.10
         nodes["split_kind"] = np.where(skeleton.is_leaf, -1, 0)
     return nodes
@@ -139,6 +137,9 @@ def to_sklearn(model: Any, X: Any = None) -> DecisionTreeClassifier | DecisionTr
     state.update(
         nodes=_nodes(tree, state["nodes"].dtype), values=values.reshape(len(tree), 1, -1).copy()
     )
+    # A state fills only an empty tree. scikit-learn would write past the end of a fitted one.
+    kind, arguments, _ = twin.tree_.__reduce__()
+    twin.tree_ = kind(*arguments)
     twin.tree_.__setstate__(state)
     if schema.named:
         twin.feature_names_in_ = np.array(schema.names, object)

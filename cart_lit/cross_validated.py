@@ -115,7 +115,9 @@ class _CrossValidated(CARTModel):
             delayed(_score_fold)(data, *fold, clone(settings), alphas, unit) for fold in folds
         )
         results = Parallel(self.n_jobs, prefer="threads", return_as="generator")(jobs)
-        sums = sum(tqdm(results, "Folds", len(folds), disable=not self.verbose))
+        sums = np.sum(
+            list(tqdm(results, "Folds", len(folds), disable=not self.verbose)), axis=0
+        )
         tested = np.concatenate([test for _, test in folds])
         weight = (data.weights[tested] / unit_of(data.weights)).sum()
         mean, standard_error = mean_and_standard_error(sums, weight, len(np.unique(tested)))

@@ -62,7 +62,7 @@ class CARTModel(TreeModel):
     """What the plain and the cross-validated estimators share."""
 
     def _keep(self, arguments: dict[str, Any]) -> None:
-        vars(self).update(
+        self.__dict__.update(
             {name: arguments[name] for name in self._get_param_names() if name in arguments}
         )
 

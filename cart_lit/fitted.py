@@ -8,7 +8,7 @@ __all__ = ['TreeModel', 'TreeClassifier', 'TreeRegressor']
 # %% ../nbs/api/11_fitted.ipynb #f3b41500
 from copy import copy
 from numbers import Integral, Real
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from joblib import effective_n_jobs
@@ -52,7 +52,7 @@ def _cut_by_price(
         return np.zeros(len(tree), bool), 0.0
     path = path_with(tree, risk, engine)
     if alpha is None:
-        alpha = path.alphas[np.argmax(path.n_leaves <= n_leaves)]
+        alpha = path.alphas[np.argmax(path.n_leaves <= cast(int, n_leaves))]
     return path.step <= path.step_at(float(alpha)), min(float(alpha), 1e308)
 
 # %% ../nbs/api/11_fitted.ipynb #c76351a6
@@ -69,7 +69,7 @@ class TreeModel(BaseEstimator):
     def _adopt(self, tree: Tree) -> Self:
         self.tree_, schema = tree, tree.schema
         self.n_features_in_, self.n_outputs_ = len(schema.columns), 1
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if schema.named:
             self.feature_names_in_ = np.array(schema.names, object)
         if schema.classes:
@@ -145,16 +145,16 @@ class TreeModel(BaseEstimator):
 
     def __copy__(self) -> Self:
         twin = type(self).__new__(type(self))
-        vars(twin).update(vars(self))
+        twin.__dict__.update(self.__dict__)
         return twin
 
     def __getstate__(self) -> dict:
-        return to_state(vars(self))
+        return to_state(self.__dict__)
 
     def __setstate__(self, state: dict) -> None:
         # Defaults first, for any parameter that is newer than the stored model.
         defaults = getattr(type(self).__init__, "__kwdefaults__", None) or {}
-        vars(self).update(defaults | from_state(state))
+        self.__dict__.update(defaults | from_state(state))
 
 # %% ../nbs/api/11_fitted.ipynb #845ea88f
 class TreeClassifier(ClassifierMixin, TreeModel):

@@ -125,9 +125,8 @@ def with_surrogates(
 def tidy_scores(agreement: float, majority: float) -> tuple[float, float]:
     """Agreement and adjusted agreement to eight places, which is above any rounding noise."""
     adjusted = (agreement - majority) / (1 - majority)
-    return float(np.rint(agreement * 1e8 + 1e-3) / 1e8), float(
-        np.rint(adjusted * 1e8 + 1e-3) / 1e8
-    )
+    agreement, adjusted = np.rint(agreement * 1e8 + 1e-3), np.rint(adjusted * 1e8 + 1e-3)
+    return float(agreement / 1e8), float(adjusted / 1e8)
 
 # %% ../nbs/book/09_missing.ipynb #12593aa6
 def missing_policy(

@@ -151,10 +151,8 @@ def save(model: Any, path: str | os.PathLike) -> None:
 
 # %% ../nbs/api/36_saving.ipynb #04b7a1cd
 def _restore_results(model: Any, saved: dict) -> None:
-    names, best = (
-        ("ccp_alpha", "n_leaves", "train_error", "cv_error", "cv_std_error"),
-        saved["best_index"],
-    )
+    names = "ccp_alpha", "n_leaves", "train_error", "cv_error", "cv_std_error"
+    best = saved["best_index"]
     results = {
         name: np.array(saved["cv_results"][name], int if name == "n_leaves" else float)
         for name in names
@@ -168,19 +166,15 @@ def _restore_results(model: Any, saved: dict) -> None:
     require(
         results["n_leaves"][best] == model.get_n_leaves(), "cv_results belongs to another tree"
     )
-    model.cv_results_, model.best_index_, model.ccp_alpha_ = (
-        results,
-        best,
-        float(results["ccp_alpha"][best]),
-    )
+    model.cv_results_ = results
+    model.best_index_ = best
+    model.ccp_alpha_ = float(results["ccp_alpha"][best])
 
 
 def _model_from(saved: dict) -> TreeModel:
     require(saved["estimator"] in ESTIMATORS, "its estimator is unknown")
-    model, tree = (
-        ESTIMATORS[saved["estimator"]](**saved["parameters"]),
-        tree_from_state(saved["tree"]),
-    )
+    model = ESTIMATORS[saved["estimator"]](**saved["parameters"])
+    tree = tree_from_state(saved["tree"])
     _check_parameters(model)
     suits = (
         is_classifier(model) == bool(tree.schema.classes)

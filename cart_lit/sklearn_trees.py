@@ -69,10 +69,8 @@ def _forks(nodes: np.ndarray, schema: Schema) -> list[Fork]:
     reaching: dict[int, dict] = {0: {}}
     for m in np.flatnonzero(nodes["left_child"] >= 0).tolist():
         children = int(nodes["left_child"][m]), int(nodes["right_child"][m])
-        split, fallback = (
-            _split(nodes[m], schema, reaching[m]),
-            1 - int(nodes["missing_go_to_left"][m]),
-        )
+        split = _split(nodes[m], schema, reaching[m])
+        fallback = 1 - int(nodes["missing_go_to_left"][m])
         left, right = nodes["n_node_samples"][list(children)]
         if fallback != (right >= left) or split.threshold == np.inf or () in split.codes:
             split = replace(split, missing=fallback)
@@ -117,10 +115,8 @@ def read_sklearn_tree(model: Any) -> Tree:
         counts = value * weight[:, None]
         counts = np.where(np.isclose(counts, counts.round(), 1e-14, 0), counts.round(), counts)
         value = favouring(counts, value.argmax(axis=1), majority(counts))
-    value, gain = (
-        value if schema.classes else value[:, 0],
-        gain_shares(skeleton, weight, impurity),
-    )
+    value = value if schema.classes else value[:, 0]
+    gain = gain_shares(skeleton, weight, impurity)
     return Tree(
         skeleton,
         schema,

@@ -29,7 +29,7 @@ def split_cost(impurities: ArrayLike, sizes: ArrayLike) -> Floats:
     shares, impurities = proportions(sizes), np.asarray(impurities, dtype=np.float64)
     if shares.shape != impurities.shape or not np.isfinite(impurities).all():
         raise ValueError(
-            f"Give one finite impurity for each size, not {impurities} for {sizes}."
+            f"Give one finite impurity for each size, not {impurities} for {sizes!r}."
         )
     return (shares * impurities).sum(axis=-1)
 

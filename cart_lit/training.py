@@ -111,10 +111,8 @@ def read_training(
     loss_matrix: Any = None,
 ) -> Training:
     matrix, schema = learn(X, categorical_features)
-    schema, weights = (
-        replace(schema, target=target_name(y)),
-        as_weights(sample_weight, len(matrix)),
-    )
+    schema = replace(schema, target=target_name(y))
+    weights = as_weights(sample_weight, len(matrix))
     if not classify:
         return Training(matrix, read_numbers(y, len(matrix)), weights, schema)
     found, codes = read_labels(y, len(matrix))

@@ -169,11 +169,9 @@ def test_any_two_values_are_told_apart(x, engine):
 @pytest.mark.parametrize("seed", range(4))
 def test_offset_scale_order_and_absent_rows_change_nothing(kind, engine, seed):
     rng = np.random.default_rng(seed)
-    X, y, w = (
-        rng.integers(0, 5, (80, 3)) * 1.0,
-        rng.integers(0, 3, 80),
-        rng.integers(1, 4, 80) * 1.0,
-    )
+    X = rng.integers(0, 5, (80, 3)) * 1.0
+    y = rng.integers(0, 3, 80)
+    w = rng.integers(1, 4, 80) * 1.0
     model, order = kind(engine=engine), rng.permutation(80)
     tree, leaves = model.fit(X, y, w).tree_, model.apply(X)
     assert model.fit(X[order], y[order], w[order]).tree_ == tree

@@ -55,11 +55,9 @@ FORMS = {
 )
 def test_any_form_at_fit_and_any_at_predict(seed, first, second, missing):
     X, score = messy(60, seed)
-    X, y, model = (
-        X.drop(columns="size"),
-        labels_of(score),
-        CARTClassifier(missing=missing, max_depth=4),
-    )
+    X = X.drop(columns="size")
+    y = labels_of(score)
+    model = CARTClassifier(missing=missing, max_depth=4)
     tree, expected = model.fit(X, y).tree_, model.predict_proba(X)
     assert model.fit(FORMS[first](X), y).tree_.skeleton == tree.skeleton
     assert (model.predict_proba(FORMS[second](X)) == expected).all()

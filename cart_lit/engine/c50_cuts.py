@@ -81,8 +81,8 @@ def fill_cuts(
         if gap >= 0:
             n_cuts, left = count_cuts(column, tallies.weight, known, least, gap)
             cuts[j, 0], cuts[j, 1], cuts[j, 6], cuts[j, 7] = gain, n_cuts, left, known - left
-            for k, i in enumerate((gap, gap + 1, np.int64(0), len(column) - 1)):
-                cuts[j, 2 + k] = value_at(values, cells[-1, column[i] & PLACE] >> 32, j)
+            for k, cell in enumerate((column[gap], column[gap + 1], column[0], column[-1])):
+                cuts[j, 2 + k] = value_at(values, cells[-1, cell & PLACE] >> 32, j)
 
 # %% ../../nbs/engine/10_c50_cuts.ipynb #82455061
 @dataclass(frozen=True)
@@ -104,10 +104,8 @@ class SortedNumbers(Numbers):
             y.astype(np.int32),
             self.xlogx[: None if (weights == 1).all() else 0],
         )
-        cuts, room = (
-            np.tile(NO_CUT, (len(self.X) - 1, 1)),
-            (np.empty(4 + 2 * n_classes), np.empty(len(y))),
-        )
+        cuts = np.tile(NO_CUT, (len(self.X) - 1, 1))
+        room = np.empty(4 + 2 * n_classes), np.empty(len(y))
         fill_cuts(
             self.X,
             self.values,

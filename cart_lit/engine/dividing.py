@@ -78,13 +78,11 @@ def renumber(side: Ints, start: int) -> int:
 @kernel
 def add_node(ledger: Ledger, bud: Bud, n_splits: int, fallback: int) -> None:
     node = ledger.nodes[ledger.used[NODES]]
-    node[0], node[1], node[2], node[3], node[4] = (
-        bud.start,
-        bud.stop,
-        bud.depth,
-        n_splits,
-        fallback,
-    )
+    node[0] = bud.start
+    node[1] = bud.stop
+    node[2] = bud.depth
+    node[3] = n_splits
+    node[4] = fallback
     ledger.used[NODES] += 1
 
 # %% ../../nbs/engine/07_dividing.ipynb #ab33c071
@@ -103,11 +101,9 @@ def ask(
     moves: Ints,
 ) -> int:
     """Record a node's question, put its rows' new places in `moves`, and return the right child's first."""
-    cells, own, first_level = (
-        data.cells[column, bud.start : bud.stop],
-        ledger.used[SPLITS],
-        ledger.used[LEVELS],
-    )
+    cells = data.cells[column, bud.start : bud.stop]
+    own = ledger.used[SPLITS]
+    first_level = ledger.used[LEVELS]
     if data.unordered[column]:
         ask_subset(data, judge, cells, column, scratch, ledger, moves)
     else:
@@ -125,7 +121,7 @@ def ask(
             )
     middle = renumber(moves[bud.start : bud.stop], bud.start)
     if fallback == UNDECIDED:
-        fallback = int(bud.stop - middle >= middle - bud.start)
+        fallback = np.int64(bud.stop - middle >= middle - bud.start)
     add_node(ledger, bud, ledger.used[SPLITS] - own, fallback)
     return middle
 

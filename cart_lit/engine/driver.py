@@ -121,11 +121,9 @@ class Offer(NamedTuple):
 class Workshop:
     def __init__(self, data: Data, tallies: Tallies, rules: Rules, crew: Crew) -> None:
         self.shared, self.crew, self.local = (data, tallies, rules), crew, threading.local()
-        self.data, self.rules, (self.n_rows, self.n_columns) = (
-            data,
-            rules,
-            (len(data.y), len(data.unordered)),
-        )
+        self.data = data
+        self.rules = rules
+        self.n_rows, self.n_columns = len(data.y), len(data.unordered)
         self.moves, self.room = np.empty(self.n_rows, np.int32), min(2 * self.n_rows, 2**16)
         self.pages: list[tuple[np.ndarray, ...]] = []
 
@@ -155,10 +153,8 @@ class Workshop:
 def offer(shop: Workshop, bud: Bud) -> Offer | None:
     if not may_split(bud, shop.rules):
         return None
-    judge, gains = (
-        judge_node(*shop.shared, bud.start, bud.stop, *shop.bench.scratch[:2]),
-        shop.bench.gains,
-    )
+    judge = judge_node(*shop.shared, bud.start, bud.stop, *shop.bench.scratch[:2])
+    gains = shop.bench.gains
     if not judge.width:
         return None
 

@@ -39,8 +39,8 @@ def map_of(skeleton: Skeleton) -> Map:
     if "map" not in vars(skeleton):
         steps, inner = np.zeros(len(skeleton), STEP), ~skeleton.is_leaf
         is_plain = (
-            skeleton.of_own_split("n_levels", 0) | skeleton.of_own_split("flipped", 0)
-        ) == 0  # type: ignore[operator]
+            skeleton.of_own_split("n_levels", 0) + skeleton.of_own_split("flipped", 0) == 0
+        )
         steps["threshold"] = np.where(
             is_plain, skeleton.of_own_split("threshold", np.nan), np.nan
         )

@@ -80,8 +80,8 @@ def counting_sweep(
         right[k] -= left[k]
     rows_per_mass, due, gap = 1 / (2 + np.log2(n) * (judge.criterion == ENTROPY)), 0.0, -1
     for i in range(len(cells) - 1):
-        k = 2 + np.uint32(label[cells[i] & PLACE])
-        left[k], right[k] = left[k] + 1, right[k] - 1
+        own = 2 + np.uint32(label[cells[i] & PLACE])
+        left[own], right[own] = left[own] + 1, right[own] - 1
         if i >= due and differ(cells[i], cells[i + 1]):
             left[ROWS] = left[WEIGHT] = len(extra) + i + 1
             right[ROWS] = right[WEIGHT] = len(cells) - i - 1

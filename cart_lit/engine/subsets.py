@@ -137,10 +137,8 @@ def best_subset(cells: Ints, tallies: Tallies, judge: Judge, goes_right: Bools) 
         direction[k] = n_present == 1 and sums[-1, k] != 0
     if judge.criterion == SQUARED_ERROR:
         direction[2] = 1 / np.sqrt(judge.impurity) if judge.impurity else 1.0
-    goes_right, is_limited = (
-        goes_right[: len(sums) - 1],
-        judge.min_rows > 1 or judge.min_weight > 0,
-    )
+    goes_right = goes_right[: len(sums) - 1]
+    is_limited = judge.min_rows > 1 or judge.min_weight > 0
     if len(goes_right) <= MAX_EXHAUSTIVE and (is_limited or n_present > 2):
         return every_subset(sums, judge, tallies.xlogx, goes_right)
     if n_present <= 2:

@@ -42,12 +42,10 @@ def new_split(ledger: Ledger, column: int) -> np.void:
     split = ledger.splits[ledger.used[SPLITS]]
     ledger.used[SPLITS] += 1
     split["feature"], split["threshold"], split["n_levels"] = column, 0, 0
-    split["missing"], split["flipped"], split["agreement"], split["adjusted"] = (
-        UNDECIDED,
-        0,
-        1,
-        1,
-    )
+    split["missing"] = UNDECIDED
+    split["flipped"] = 0
+    split["agreement"] = 1
+    split["adjusted"] = 1
     return split
 
 

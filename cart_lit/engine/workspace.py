@@ -221,11 +221,9 @@ def judge_node(
     sums: Floats,
     numbers: Ints,
 ) -> Judge:
-    y, weight, label = (
-        tallies.residual[start:stop],
-        tallies.weight[start:stop],
-        tallies.label[start:stop],
-    )
+    y = tallies.residual[start:stop]
+    weight = tallies.weight[start:stop]
+    label = tallies.label[start:stop]
     true_weight = gather(data, rules, data.cells[-1, start:stop], y, weight)
     total, quick_scale = true_weight if rules.equal_weights else 1.0, 0.0
     if rules.criterion == SQUARED_ERROR:

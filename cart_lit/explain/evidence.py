@@ -40,10 +40,8 @@ def region_of(target: Target, rows: Ints) -> Region:
         return Region(0)
     y, weights = target.y[rows], target.weights[rows]
     if target.impurity is None:
-        error, mean = (
-            squared_error(y, sample_weight=weights),
-            region_mean(y, sample_weight=weights),
-        )
+        error = squared_error(y, sample_weight=weights)
+        mean = region_mean(y, sample_weight=weights)
         return Region(len(rows), float(weights.sum()), error, mean=mean)
     counts = class_counts(y, target.n_classes, weights)
     return Region(

@@ -138,17 +138,13 @@ class PredictionExplanation(Report):
         yield self._sum()
 
     def _sum(self) -> Block:
-        classes, heading = (
-            self.tree.schema.classes,
-            "mean" if self.probabilities is None else "probability",
-        )
+        classes = self.tree.schema.classes
+        heading = "mean" if self.probabilities is None else "probability"
         k = classes.index(self.prediction) if classes else ()
-        start, parts = (
-            np.asarray(self.baseline)[k],
-            {n: np.asarray(c)[k] for n, c in self.contributions.items()},
-        )
+        start = np.asarray(self.baseline)[k]
+        parts = {n: np.asarray(c)[k] for n, c in self.contributions.items()}
         ends = [
-            f"{x:.4f}" if classes else mean_text(self.tree, x)
+            f"{x:.4f}" if classes else mean_text(self.tree, float(x))
             for x in (start, start + sum(parts.values()))
         ]
         changes = [

@@ -36,9 +36,8 @@ class SplitExplanation(Report):
     children: tuple[Region, ...] = ()  # over the rows that the split is judged on
     cost: float | None = None
     gain: float | None = None
-    ratios: dict[str, tuple[float, float]] | None = (
-        None  # C5.0's net gain and split information
-    )
+    # C5.0's net gain and split information, by column.
+    ratios: dict[str, tuple[float, float]] | None = None
 
     @property
     def proportions(self) -> Floats | None:

@@ -98,13 +98,11 @@ class DuckDB(Dialect):
 
 
 class Spark(Dialect):
-    name, double, string, naive, zoned = (
-        "spark",
-        "DOUBLE",
-        "STRING",
-        "TIMESTAMP_NTZ",
-        "TIMESTAMP",
-    )
+    name = "spark"
+    double = "DOUBLE"
+    string = "STRING"
+    naive = "TIMESTAMP_NTZ"
+    zoned = "TIMESTAMP"
 
     def folded(self, name: str) -> object:
         return name.lower()
@@ -131,10 +129,8 @@ def exact_number(value: float) -> str:
             return repr(float(value))
         return f"({written.numerator} / {written.denominator}.0)"
     fraction, exponent = np.frexp(value)
-    (chunks, rest), sign = (
-        divmod(abs(int(exponent) - 53), 62),
-        " * " if exponent > 53 else " / ",
-    )
+    chunks, rest = divmod(abs(int(exponent) - 53), 62)
+    sign = " * " if exponent > 53 else " / "
     return (
         "("
         + sign.join([f"{int(fraction * 2**53)} * 1.0", *[str(2**62)] * chunks, str(2**rest)])
@@ -144,11 +140,8 @@ def exact_number(value: float) -> str:
 # %% ../../nbs/api/32_dialects.ipynb #20972795
 class SQLite(DuckDB):
     name, double, greatest = "sqlite", "REAL", "MAX"
-    max_nesting, max_mixed_depth, max_mixed_classes = (
-        12,
-        22,
-        100,
-    )  # its parser's stack holds 100
+    # Its parser's stack holds 100 entries.
+    max_nesting, max_mixed_depth, max_mixed_classes = 12, 22, 100
 
     def column(self, name: str) -> str:
         return quote(name, "mysql", is_name=True)

@@ -33,10 +33,8 @@ def tree_html(tree: Tree) -> str:
     skeleton, deepest = tree.skeleton, _deepest_shown(tree)
     nodes = np.flatnonzero(skeleton.depth <= deepest).tolist()
     conditions = edge_conditions(tree, [m for m in nodes if skeleton.depth[m] < deepest])
-    indent, made = (
-        f"margin-left:.3em;padding-left:1em;border-left:1px solid {RULE}",
-        dict[int, FT](),
-    )
+    indent = f"margin-left:.3em;padding-left:1em;border-left:1px solid {RULE}"
+    made = dict[int, FT]()
     for m in reversed(nodes):
         words = conditions[m].words() if m else "all rows"
         if skeleton.is_leaf[m] or skeleton.depth[m] == deepest:

@@ -55,11 +55,10 @@ def plot_pruning(model: Any, *, ax: Axes | None = None, language: str = "en") ->
     - `language`: "en" or "ja".
     """
     tree = as_tree(model)
-    pen, ax = (
-        Pen(replace(tree.schema, columns=(), classes=(), target=""), language),
-        axes_or_new(ax, 6, 3.6),
-    )
-    results, handles, labels = getattr(model, "cv_results_", None), [], []
+    pen = Pen(replace(tree.schema, columns=(), classes=(), target=""), language)
+    ax = axes_or_new(ax, 6, 3.6)
+    results = getattr(model, "cv_results_", None)
+    handles, labels = list[Any](), list[str]()
     if results is None:
         risk = getattr(model, "ccp_risk", "error" if tree.spreads else "impurity")
         _, sizes, training, _ = pruning_path(tree, risk)

@@ -66,10 +66,8 @@ def plot_costs(
 
     if not ranking:
         raise ValueError("This node has no candidate splits to draw.")
-    pen, best_places = (
-        Pen(tree.schema, language),
-        np.unique(ranking.features, return_index=True)[1],
-    )
+    pen = Pen(tree.schema, language)
+    best_places = np.unique(ranking.features, return_index=True)[1]
     features = np.sort(ranking.features[np.sort(best_places)[:MAX_PANELS]])
     across = 2 if len(features) == 4 else min(3, len(features))
     down = -(-len(features) // across)
@@ -78,10 +76,8 @@ def plot_costs(
         down, across, figsize=size, sharey=True, squeeze=False, layout="constrained"
     )
     for i, (ax, feature) in enumerate(zip(grid.flat, features)):
-        offers, column = (
-            ranking.where(ranking.features == feature),
-            tree.schema.columns[feature],
-        )
+        offers = ranking.where(ranking.features == feature)
+        column = tree.schema.columns[feature]
         is_category = column.kind == "category"
         best = (_draw_groupings if is_category else _draw_thresholds)(ax, offers, pen)
         unsplit = ax.axhline(impurity, color=FAINT, linestyle=":")

@@ -82,10 +82,8 @@ def _card(tree: Tree, m: int, condition: str, hidden: int, has_rows: bool, pen: 
     if card.is_end:
         card.title = shortened(answer_text(tree, m), 24)
     elif has_rows and split:
-        card.title, card.picture_height = (
-            shortened(name_text(tree.schema.names[split.feature]), 30),
-            60,
-        )
+        card.title = shortened(name_text(tree.schema.names[split.feature]), 30)
+        card.picture_height = 60
     if card.picture_height == 7 and 0 < len(tree.schema.classes) <= 6:
         card.notes.append(counts_text(tree, m))
     elif not card.title and not tree.schema.classes:
@@ -179,10 +177,8 @@ def _draw_ribbons(
 def _cards(tree: Tree, nodes: list[int], rows: dict, pen: Pen) -> dict[int, Card]:
     skeleton = tree.skeleton
     conditions = edge_conditions(tree, nodes)
-    n_leaves, last = (
-        add_upward(skeleton, skeleton.is_leaf.astype(int)),
-        skeleton.depth[nodes].max(),
-    )
+    n_leaves = add_upward(skeleton, skeleton.is_leaf.astype(int))
+    last = skeleton.depth[nodes].max()
     cards = {}
     for m in nodes:
         hidden = n_leaves[m] if skeleton.depth[m] == last and not skeleton.is_leaf[m] else 0
@@ -194,7 +190,8 @@ def _cards(tree: Tree, nodes: list[int], rows: dict, pen: Pen) -> dict[int, Card
 def _arrange(tree: Tree, cards: dict[int, Card]) -> tuple[dict, dict]:
     """The top centre of each card, and the height at which its level ends."""
     centres = tidy(tree.skeleton, {m: card.reach for m, card in cards.items()}, GAP)
-    places, bends, y, depth = {}, {}, 0.0, tree.skeleton.depth
+    places, bends = dict[int, tuple](), dict[int, float]()
+    y, depth = 0.0, tree.skeleton.depth
     for level in np.unique(depth[list(cards)]):
         nodes = [m for m in cards if depth[m] == level]
         y += LINE * max(len(cards[m].condition) for m in nodes) + 4
@@ -256,10 +253,8 @@ def plot_tree(
     - `feature_names`, `class_names`: names to show in place of the model's own.
     """
     fitted, tree = as_tree(model), as_tree(model, feature_names, class_names)
-    nodes, pen = (
-        shown_nodes(tree, node_number(tree, node), max_depth),
-        Pen(tree.schema, language),
-    )
+    nodes = shown_nodes(tree, node_number(tree, node), max_depth)
+    pen = Pen(tree.schema, language)
     if (X is None) != (y is None):
         raise ValueError("Give plot_tree both X and y, or neither.")
     rows, lit, depth = {}, set(), tree.skeleton.depth

@@ -28,7 +28,7 @@ def _side_by_side(outlines: list[Outline], gap: float) -> tuple[list[float], Out
 # %% ../../nbs/api/23_layout.ipynb #d7e4b003
 def tidy(shape: Shape, widths: dict[int, float], gap: float) -> dict[int, float]:
     """The centre of each node in `widths`, which holds a node and some levels below it."""
-    nodes, outlines, centres = sorted(widths), {}, {}
+    nodes, outlines, centres = sorted(widths), {}, dict[int, float]()
     for m in reversed(nodes):
         outlines[m] = [(-widths[m] / 2, widths[m] / 2)]
         if children := [child for child in shape.children(m) if child in widths]:

@@ -210,11 +210,9 @@ def plot_partition(
     - `language`: "en" or "ja".
     """
     tree = as_tree(model)
-    matrix, features, pen = (
-        encode(X, tree.schema),
-        columns_to_draw(tree, features),
-        Pen(tree.schema, language),
-    )
+    matrix = encode(X, tree.schema)
+    features = columns_to_draw(tree, features)
+    pen = Pen(tree.schema, language)
     shown = np.random.default_rng(0).permutation(len(matrix))[:MAX_POINTS]
     y = None if y is None else encode_target(tree, y, len(matrix))[shown]
     scales = [scale_for(tree, feature, matrix[:, feature]) for feature in features]

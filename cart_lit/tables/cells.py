@@ -111,11 +111,9 @@ def as_level(value: Any) -> Level:
     if isinstance(value, bool | np.bool_):
         return bool(value)
     if isinstance(value, Real | Decimal) and not isinstance(value, Enum):
-        return (
-            int(value)
-            if isinstance(value, Integral) or float(value).is_integer()
-            else float(value)
-        )
+        if isinstance(value, Integral):
+            return int(value)
+        return int(float(value)) if float(value).is_integer() else float(value)
     return value.name if isinstance(value, Enum) else str(value)
 
 # %% ../../nbs/api/05_cells.ipynb #b595c305

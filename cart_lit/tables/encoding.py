@@ -178,10 +178,8 @@ def _encode_column(cells: Cells, column: Column, unseen: list[str]) -> Floats:
         and cells.kind == "boolean"
         and all(isinstance(v, bool) for v in column.levels)
     ):
-        cells, has = (
-            Cells("category", cells.present, cells.values.astype(int), (False, True)),
-            had,
-        )
+        cells = Cells("category", cells.present, cells.values.astype(int), (False, True))
+        has = had
     if (
         had == "booleans"
         and has == "numbers"
@@ -202,10 +200,8 @@ def _encode_column(cells: Cells, column: Column, unseen: list[str]) -> Floats:
 
 # %% ../../nbs/api/07_encoding.ipynb #aec21322
 def positions_in(table: Table, schema: Schema, owner: str) -> list[int]:
-    n_columns, found = (
-        len(schema.columns),
-        {name: j for j, name in enumerate(table.names or [])},
-    )
+    n_columns = len(schema.columns)
+    found = {name: j for j, name in enumerate(table.names or [])}
     names = schema.names if schema.named else [str(j) for j in range(n_columns)]
     if (schema.named and found) or found.keys() == set(names):
         if absent := [name for name in names if name not in found]:

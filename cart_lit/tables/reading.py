@@ -56,9 +56,7 @@ def _names(labels: list) -> list[str] | None:
 
 
 def _from_frame(X: Any) -> Table:
-    names = _names(
-        list(getattr(X, "column_names", None) if hasattr(X, "num_rows") else X.columns)
-    )
+    names = _names(list(X.column_names if hasattr(X, "num_rows") else X.columns))
     frame = nw.from_native(X, eager_only=True)
     return Table(list(frame.iter_columns()), len(frame), names)
 

@@ -117,13 +117,10 @@ def _walls(tree: Tree, leaves: Ints, across: list[float], up: list[float]) -> di
 def _nodes(
     tree: Tree, leaves: Ints, across: list[float], up: list[float]
 ) -> list[dict[str, Any]]:
-    walls, sizes = (
-        _walls(tree, leaves, across, up),
-        add_upward(tree.skeleton, tree.skeleton.is_leaf.astype(int)),
-    )
-    order = (
-        np.cumsum(tree.skeleton.is_leaf) - tree.skeleton.is_leaf
-    )  # how many leaves come before each node
+    walls = _walls(tree, leaves, across, up)
+    sizes = add_upward(tree.skeleton, tree.skeleton.is_leaf.astype(int))
+    # How many leaves come before each node.
+    order: Ints = np.cumsum(tree.skeleton.is_leaf) - tree.skeleton.is_leaf
     return [
         {
             "depth": int(tree.skeleton.depth[m]),
@@ -148,10 +145,8 @@ def _partition(tree: Tree, X: Floats, y: np.ndarray, features: list[int]) -> dic
     places = [shares(scale, scale.place(X[shown, j], j)) for j, scale in zip(features, scales)]
     edges, axes = [shares(scale, scale.edges) for scale in scales], list(map(axis, scales))
     if len(features) == 1:
-        up, n_classes = (
-            plain_scale(tree.schema.target, y.min(), y.max()),
-            len(tree.schema.classes),
-        )
+        up = plain_scale(tree.schema.target, y.min(), y.max())
+        n_classes = len(tree.schema.classes)
         places.append(
             lanes(y[shown], n_classes).tolist() if n_classes else shares(up, y[shown])
         )

@@ -48,10 +48,8 @@ def _targets(evidence: Evidence) -> dict[str, Target]:
 
 def _columns(evidence: Evidence) -> list[int]:
     """The columns that have thresholds, best first."""
-    search, judge = (
-        where_present(threshold_candidates),
-        replace(evidence.judge, min_rows=1, min_weight=0),
-    )
+    search = where_present(threshold_candidates)
+    judge = replace(evidence.judge, min_rows=1, min_weight=0)
     ordered = np.flatnonzero(~evidence.tree.schema.unordered).tolist()
     gains = {j: search(j, evidence.X[:, j], judge).gains for j in ordered}
     return sorted((j for j in ordered if gains[j].size), key=lambda j: -gains[j].max())[
