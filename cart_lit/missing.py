@@ -88,7 +88,8 @@ def threshold_surrogate(feature: int, x: Floats, tallies: Floats, larger: int) -
 
 # %% ../nbs/book/09_missing.ipynb #8af4a15f
 def subset_surrogate(feature: int, x: Floats, tallies: Floats, larger: int) -> Split:
-    codes, sums = level_sums(x, tallies)
+    answered = tallies[:, 0] > 0
+    codes, sums = level_sums(x[answered], tallies[answered])
     left, right = sums[:, 1], sums[:, 2]
     branch = np.where(np.abs(left - right) <= TIE * (left + right), larger, right > left)
     sides = tuple(tuple(map(int, codes[branch == b])) for b in (0, 1))
@@ -100,9 +101,8 @@ def with_surrogates(
 ) -> tuple[tuple[Split, ...], int]:
     """`split` and its surrogates, and the fallback branch."""
     side: Ints = split.branches(X[:, split.feature])
-    X, weights, side = (array[side != UNDECIDED] for array in (X, weights, side))
-    share = weights / weights.sum()
-    tallies = np.column_stack([np.ones(len(X)), share * (side == 0), share * (side == 1)])
+    share = weights / weights[side != UNDECIDED].sum()
+    tallies = np.column_stack([side != UNDECIDED, share * (side == 0), share * (side == 1)])
     _, left, right = tallies.sum(axis=0)
     larger, majority = int(right > left + TIE), max(left, right)
 
@@ -110,12 +110,8 @@ def with_surrogates(
     for feature, x in enumerate(X.T):
         present = ~np.isnan(x)
         imitate = subset_surrogate if unordered[feature] else threshold_surrogate
-        best = (
-            None
-            if feature == split.feature
-            else imitate(feature, x[present], tallies[present], larger)
-        )
-        if best and best.agreement > majority + TIE:
+        best = imitate(feature, x[present], tallies[present], larger)
+        if best and feature != split.feature and best.agreement > majority + TIE:
             agreement, adjusted = tidy_scores(best.agreement, majority)
             found.append(replace(best, agreement=agreement, adjusted=adjusted))
     ranking = in_order(-np.array([surrogate.agreement for surrogate in found]))

@@ -58,6 +58,7 @@ def _check_schema(schema: Schema) -> None:
         _check_column(column)
     require(len(set(schema.names)) == len(schema.columns), "two columns have one name")
     require(_are_labels(schema.classes), "its classes are not distinct labels")
+    require(len(set(map(type, schema.classes))) <= 1, "its classes are of different types")
 
 # %% ../nbs/api/34_soundness.ipynb #c31aec54
 def _check_shape(skeleton: Skeleton) -> None:

@@ -174,7 +174,7 @@ def test_compiling_is_announced_once_and_needs_no_writable_folder(tmp_path):
             text=True,
         )
         assert done.stdout == "[1]\n", done.stderr
-        return done.stderr.splitlines()
+        return [line for line in done.stderr.splitlines() if line.startswith("cart_lit")]
 
     # A file in the folder's place can't be written into, even by root.
     (blocked := tmp_path / "cart_lit/engine/__pycache__").touch()

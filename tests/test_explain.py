@@ -47,7 +47,7 @@ def test_each_split_is_the_first_candidate_with_the_trees_own_numbers(name):
         CARTClassifier(criterion=gini, max_depth=2),
         CARTClassifier(criterion="misclassification"),
     ],
-    ids=repr,
+    ids=lambda model: type(model).__name__,
 )
 def test_weights_and_other_models(model):
     X, y, w = tie_free(0)

@@ -75,7 +75,7 @@ def test_awkward_text_many_classes_and_a_given_axes():
             ax=plt.subplots(figsize=(5, 3))[1],
         )
     )
-    assert_tidy(plot_tree(CARTRegressor().fit(X, y), X, node=1, max_depth=1))
+    assert_tidy(plot_tree(CARTRegressor().fit(X, y), X, y, node=1, max_depth=1))
     assert_tidy(plot_tree(CARTRegressor().fit(X, 0 * y), X, 0 * y))
 
 

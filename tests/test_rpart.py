@@ -39,7 +39,8 @@ def test_splits_surrogates_and_predictions(case, engine):
         assert [X.columns[split.feature] for split in (ours.split, *ours.surrogates)] == theirs[
             "columns"
         ]
-        assert ours.split.threshold in (None, theirs["cuts"][0])
+        for split, cut in zip((ours.split, *ours.surrogates), theirs["cuts"]):
+            assert split.codes or split.threshold == pytest.approx(cut, abs=1e-8)
         assert [split.agreement for split in ours.surrogates] == pytest.approx(
             theirs["agreement"], abs=1e-7
         )
@@ -61,9 +62,8 @@ def test_cross_validation_with_given_folds(case):
     model, _ = fit(case, CARTClassifierCV, CARTRegressorCV, cv=PredefinedSplit(case["fold"]))
     ours = pd.DataFrame(model.cv_results_).set_index("n_leaves") / case["root_risk"]
     theirs = pd.DataFrame(case["table"]).eval("n_leaves = nsplit + 1").set_index("n_leaves")
-    theirs = theirs[
-        theirs.CP > 0
-    ]  # with cp = -1, rpart also lists trees whose splits save nothing
+    # With cp = -1, rpart also lists trees whose splits save nothing.
+    theirs = theirs[theirs.CP > 0]
     assert len(theirs) >= 3
     for column, their_column in [
         ("ccp_alpha", "CP"),

@@ -90,12 +90,12 @@ def test_sqlite_mixes_to_its_stated_depth_and_no_more():
             rows, np.repeat(np.arange(depth + 1) % 2, sizes)
         ), rows
 
-    model, rows = staircase(22)
+    model, rows = staircase(16)
     rows.loc[0, "t"] = None
-    assert model.get_depth() == 22
+    assert model.get_depth() == 16
     assert in_sqlite(rows, export_sql(model, dialect="sqlite")) == model.predict(rows).tolist()
-    with pytest.raises(ValueError, match="limit for sqlite is 22"):
-        export_sql(staircase(23)[0], dialect="sqlite")
+    with pytest.raises(ValueError, match="limit for sqlite is 16"):
+        export_sql(staircase(17)[0], dialect="sqlite")
 
 
 @pytest.mark.parametrize(

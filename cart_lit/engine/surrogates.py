@@ -75,8 +75,6 @@ def threshold_agreement(
         on_right += weight[cell & PLACE] * (side[cell & PLACE] == 1)
     n_low, last, best = 0, 0, (-np.inf, 0, 0, False)
     for cell in cells:
-        if side[cell & PLACE] == UNDECIDED:
-            continue
         if 2 <= n_low <= n_rows - 2 and differ(last, cell):
             for flipped in (False, True):
                 agreeing = on_left - lead if flipped else on_right + lead
@@ -84,9 +82,11 @@ def threshold_agreement(
                     bar, best = agreeing, (agreeing, last, cell, flipped)
                     if first:
                         return best
-        # How far the left branch leads the right among the rows so far.
-        lead += weight[cell & PLACE] * (1 - 2 * side[cell & PLACE])
-        n_low, last = n_low + 1, cell
+        last = cell
+        if side[cell & PLACE] != UNDECIDED:
+            # How far the left branch leads the right among the rows so far.
+            lead += weight[cell & PLACE] * (1 - 2 * side[cell & PLACE])
+            n_low += 1
     return best
 
 # %% ../../nbs/engine/06_surrogates.ipynb #dab82d4d

@@ -141,7 +141,7 @@ def exact_number(value: float) -> str:
 class SQLite(DuckDB):
     name, double, greatest = "sqlite", "REAL", "MAX"
     # Its parser's stack holds 100 entries.
-    max_nesting, max_mixed_depth, max_mixed_classes = 12, 22, 100
+    max_nesting, max_mixed_depth, max_mixed_classes = 12, 16, 100
 
     def column(self, name: str) -> str:
         return quote(name, "mysql", is_name=True)

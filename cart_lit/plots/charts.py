@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, ScalarFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 
 from ..conditions import name_text
 from ..importance import importances
@@ -72,7 +72,7 @@ def plot_pruning(model: Any, *, ax: Axes | None = None, language: str = "en") ->
         ax.set_xscale("log")
         ax.xaxis.set(
             major_locator=LogLocator(subs=(1, 2, 5) if sizes[0] < 2000 else (1,)),
-            major_formatter=ScalarFormatter(),
+            major_formatter=StrMethodFormatter("{x:,.0f}"),
             minor_formatter=NullFormatter(),
         )
     else:

@@ -37,7 +37,7 @@ def _draw_thresholds(ax: Axes, offers: Ranking, pen: Pen) -> float:
         low, high = np.floor(low), np.ceil(high)
     edges, probes = [low, high if high > low else low + 1], [high]
     if at[-1] == np.inf:
-        edges, probes = [*edges, edges[1] + (edges[1] - low) / 2.5], [high, np.nan]
+        edges, probes = [*edges, edges[1] + (edges[1] - low) / 1.8], [high, np.nan]
     places = np.where(at < np.inf, at, np.mean(edges[-2:]))
     ax.plot(
         cuts, costs[: len(cuts)], color=INK, marker="." if len(cuts) < 50 else "", linewidth=1.2
@@ -81,6 +81,7 @@ def plot_costs(
         is_category = column.kind == "category"
         best = (_draw_groupings if is_category else _draw_thresholds)(ax, offers, pen)
         unsplit = ax.axhline(impurity, color=FAINT, linestyle=":")
+        ax.margins(y=0.1)
         if feature == ranking.features[0]:
             (ring,) = ax.plot(
                 best,

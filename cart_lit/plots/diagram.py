@@ -121,7 +121,7 @@ def _draw_card(
     )
     frame.set(facecolor=tint(color, 0.14) if is_leaf else "white", gid=f"node-{m}", zorder=2)
     frame.set(
-        edgecolor=ACCENT if is_lit else color if is_leaf else "#9AA5AF",
+        edgecolor=ACCENT if is_lit else color if is_leaf and tree.schema.classes else "#9AA5AF",
         linewidth=1.8 if is_lit else 0.8,
     )
     frame.set_linestyle("--" if card.is_end and not is_leaf else "-")
@@ -155,7 +155,9 @@ def _draw_ribbon(
     t = np.linspace(0, 1, 24)
     x = np.r_[start[0], start[0] + (end[0] - start[0]) * t * t * (3 - 2 * t), end[0]]
     y = np.r_[start[1], bend + DROP * t, end[1]]
-    outline = np.r_[np.c_[x - width / 2, y], np.c_[x + width / 2, y][::-1]]
+    slope = np.r_[0, (end[0] - start[0]) * 6 * t * (1 - t) / DROP, 0]
+    half = width / 2 * np.hypot(1, slope) ** 0.6  # or a sloping ribbon would look pinched
+    outline = np.r_[np.c_[x - half, y], np.c_[x + half, y][::-1]]
     ax.add_patch(Polygon(outline, facecolor=color, edgecolor=color, linewidth=0.7, zorder=1))
 
 

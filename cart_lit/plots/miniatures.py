@@ -26,6 +26,7 @@ class Strip(NamedTuple):
     edges: Floats
     cuts: list[float]
     labels: list[tuple[float, str]]
+    end: float = 1.0  # of the values that are not missing
 
 
 def _number_strip(column: Column, split: Split, x: Floats, pen: Pen) -> Strip:
@@ -73,6 +74,7 @@ def strip_for(column: Column, split: Split, x: Floats, pen: Pen) -> Strip:
         np.append(0.84 * strip.edges, [0.9, 1]),
         [0.84 * cut for cut in strip.cuts],
         [*((0.84 * at, text) for at, text in strip.labels), (0.95, "?")],
+        end=0.84,
     )
 
 # %% ../../nbs/api/24_miniatures.ipynb #6c82adb1
@@ -126,15 +128,12 @@ def _histogram(ax: Axes, box: Box, strip: Strip, y: np.ndarray) -> None:
 def _scatter(ax: Axes, box: Box, strip: Strip, y: Floats, means: Floats, jitter: float) -> None:
     rng = np.random.default_rng(0)
     shown = rng.permutation(len(y))[:400]
-    box.dots(
-        ax,
-        strip.places[shown] + jitter * rng.uniform(-1, 1, len(shown)),
-        y[shown],
-        2.4,
-        "#3B528B",
-        0.45,
-    )
-    for span, mean in zip(pairwise([0, *strip.cuts, 1]), means):
+    places = strip.places[shown]
+    is_blank = places > strip.end
+    across = places + np.where(is_blank, 0.04, jitter) * rng.uniform(-1, 1, len(shown))
+    box.dots(ax, across, y[shown], 2.4, "#3B528B", 0.45)
+    bounds = [0, *strip.cuts, strip.end if strip.cuts[-1] < strip.end else 1]
+    for span, mean in zip(pairwise(bounds), means):
         ax.plot(*box.at(np.array(span), np.full(2, mean)), color=ACCENT, lw=1.3, zorder=5)
 
 # %% ../../nbs/api/24_miniatures.ipynb #4aa18541

@@ -49,7 +49,7 @@ class Scale:
         has_blank = np.isnan(self.probes[-1])
         low, high = self.edges[0], self.edges[-1 - has_blank]
         locator = MaxNLocator(
-            12 if self.is_discrete else 3 if self.column.kind == "time" else 6
+            12 if self.is_discrete else 3 if self.column.kind == "time" else 8
         )
         locator.set_params(integer=self.column.kind != "number", steps=[1, 2, 5, 10])
         at = [
@@ -69,6 +69,9 @@ class Scale:
         if self.column.kind != "number" or np.isnan(self.probes[-1]):
             at, labels = self.ticks(pen.say("missing"))
             axis.set_ticks(at, list(map(pen.drawable, labels)), **pen.plain)
+        if np.isnan(self.probes[-1]):
+            rule = axis.axes.axvline if axis is axis.axes.xaxis else axis.axes.axhline
+            rule(self.edges[-2], color="white", linewidth=3, zorder=2.5)
 
 # %% ../../nbs/api/26_partition.ipynb #3eaf6a33
 def scale_for(tree: Tree, feature: int, x: Floats, max_cells: int = MAX_CELLS) -> Scale:
