@@ -32,15 +32,22 @@ def seconds(job: Callable[[], object], budget: float = 4.0, at_most: int = 7) ->
     return float(np.median(times))
 
 
-def run_r(script: str, *arguments: object, rscript: str = "Rscript") -> Any:
+def run_r(
+    script: str, *arguments: object, rscript: str = "Rscript", timeout: float | None = None
+) -> Any:
     command = [rscript, str(HERE / script), *map(str, arguments)]
-    return json.loads(subprocess.check_output(command, text=True))
+    return json.loads(subprocess.check_output(command, text=True, timeout=timeout))
 
 
 def rpart_seconds(
     X: np.ndarray, y: np.ndarray, task: str, depth: int | None, folds: int = 0
-) -> float:
-    """rpart's time for the fit alone. It can't grow deeper than 30."""
+) -> float | None:
+    """rpart's time for the fit alone, or None past three minutes. It can't grow deeper than 30."""
     with tempfile.NamedTemporaryFile() as file:
         np.column_stack([X, y]).T.tofile(file.name)
-        return run_r("time_rpart.R", file.name, len(X), task, depth or 30, folds)
+        try:
+            return run_r(
+                "time_rpart.R", file.name, len(X), task, depth or 30, folds, timeout=180
+            )
+        except subprocess.TimeoutExpired:
+            return None
