@@ -35,6 +35,7 @@ export: $(READY)  ## Write cart_lit/ from the notebooks
 
 run: export  ## Run the notebooks (or NB=path) and store their outputs
 	$(BIN)/nbdev-test $(NB) --save
+	$(BIN)/python scripts/drop_notices.py
 	$(BIN)/nbdev-clean
 
 lint: $(READY)
