@@ -81,9 +81,8 @@ def refine(direction: Floats, sums: Floats, judge: Judge) -> tuple[float, Bools]
         if gains[i] <= best + judge.tolerance:
             break
         best, right = gains[i], goes_right(i)
-        direction = proportions(counts[right].sum(axis=0)) - proportions(
-            counts[~right].sum(axis=0)
-        )
+        p_left, p_right = proportions([counts[~right].sum(axis=0), counts[right].sum(axis=0)])
+        direction = p_right - p_left
     return best, right
 
 # %% ../nbs/book/08_categories.ipynb #aa85e4be
@@ -120,6 +119,4 @@ def by_kind(
     unordered: Bools, numbers: Search = threshold_candidates, levels: Search = subset_candidates
 ) -> Search:
     """A search that uses `levels` for the unordered columns, and `numbers` for the rest."""
-    return lambda feature, x, judge: (levels if unordered[feature] else numbers)(
-        feature, x, judge
-    )
+    return lambda j, x, judge: (levels if unordered[j] else numbers)(j, x, judge)

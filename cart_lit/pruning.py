@@ -71,9 +71,8 @@ def collapse_prices(parent: Ints, saved: Floats, extra_leaves: Floats) -> Floats
                 top = meld(links[top, 0], links[top, 1], price, links)
             price[m] = saved[m] / extra_leaves[m]
             if m > 0:
-                heap[parent[m]] = meld(
-                    heap[parent[m]], meld(top, m, price, links), price, links
-                )
+                top = meld(top, m, price, links)
+                heap[parent[m]] = meld(heap[parent[m]], top, price, links)
     for m in range(1, n):  # no node outlasts its parent
         price[m] = min(price[m], price[parent[m]])
     return price

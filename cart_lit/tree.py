@@ -82,9 +82,8 @@ class Node:
 
 # %% ../nbs/book/06_tree.ipynb #35b6e8f1
 def stored_split(skeleton: Skeleton, schema: Schema, number: int) -> Split:
-    threshold, agreement, adjusted, feature, n_levels, missing, flipped = skeleton.splits[
-        number
-    ].item()
+    record = skeleton.splits[number].item()
+    threshold, agreement, adjusted, feature, n_levels, missing, flipped = record
     groups: list[list[int]] = []
     if n_levels:
         levels = skeleton.levels[skeleton.first_level[number] :][:n_levels]

@@ -63,5 +63,6 @@ def test_stored_outputs_have_no_errors_or_local_paths(path):
         for output in cell.get("outputs", []):
             assert output["output_type"] != "error"
             assert not re.search(
-                r"site-packages|/tmp/|cart_lit: compiling|\.py:\d+:", "".join(output.get("text", ""))
+                r"site-packages|/tmp/|cart_lit: compiling|\.py:\d+:",
+                "".join(output.get("text", "")),
             )
