@@ -58,5 +58,5 @@ format:
       sidebar-width: 240px
       body-width: 880px
       margin-width: 200px
-  commonmark:
-    wrap: none
+
+wrap: none  # for the README
