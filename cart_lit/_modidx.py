@@ -35,6 +35,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                               'cart_lit.c50.grouping_bits': ('book/c50.html#grouping_bits', 'cart_lit/c50.py'),
                               'cart_lit.c50.grow_c50': ('book/c50.html#grow_c50', 'cart_lit/c50.py'),
                               'cart_lit.c50.information_gain': ('book/c50.html#information_gain', 'cart_lit/c50.py'),
+                              'cart_lit.c50.join_like_leaves': ('book/c50.html#join_like_leaves', 'cart_lit/c50.py'),
                               'cart_lit.c50.landings': ('book/c50.html#landings', 'cart_lit/c50.py'),
                               'cart_lit.c50.least_side': ('book/c50.html#least_side', 'cart_lit/c50.py'),
                               'cart_lit.c50.mergers': ('book/c50.html#mergers', 'cart_lit/c50.py'),

@@ -6,7 +6,7 @@
 __all__ = ['NO_CUT', 'MAX_BRANCHES', 'information_gain', 'best_by_ratio', 'Cases', 'deal', 'least_side', 'best_cut', 'score_cuts',
            'mergers', 'grouping_bits', 'first_groups', 'best_grouping', 'Numbers', 'Problem', 'score_columns',
            'choose_split', 'grow_c50', 'deviations', 'feared_errors', 'landings', 'fear', 'prune_locally',
-           'prune_globally']
+           'join_like_leaves', 'prune_globally']
 
 # %% ../nbs/book/12_c50.ipynb #59f9a7ea
 from collections.abc import Callable, Iterator
@@ -18,10 +18,11 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Bools, Floats, Ints
+from .assembling import add_upward
 from .categories import level_sums
 from .impurity import cross_entropy
-from .proportions import TIE, class_counts, proportions
-from .pruning import cut_back, pruning_path
+from .proportions import TIE, class_counts, majority, proportions
+from .pruning import cut_back, node_risks, savings
 from .skeleton import UNDECIDED
 from .splits import WEIGHT, class_judge, first_best, midpoint, split_cost, sweep
 from .tree import Fork, Split, Tree
@@ -289,9 +290,44 @@ def prune_locally(problem: Problem, root: Fork, cases: Cases, confidence: float)
             feared[fork] = as_it_is
 
 # %% ../nbs/book/12_c50.ipynb #3f70fa35
+def join_like_leaves(problem: Problem, root: Fork, cases: Cases) -> None:
+    stack = [(root, cases)] if root.children else []
+    while stack:
+        fork, cases = stack.pop()
+        split, parts = (
+            fork.splits[0],
+            [part for _, part in deal(problem.X, cases, fork.splits[0])],
+        )
+        alike: dict[Fork | int, list[int]] = {}
+        for branch, (child, part) in enumerate(zip(fork.children, parts)):
+            counts = class_counts(problem.y[part.rows], problem.n_classes, part.weights)
+            alike.setdefault(child if child.children else int(majority(counts)), []).append(
+                branch
+            )
+            stack += [(child, part)] if child.children else []
+        if 1 < len(groups := list(alike.values())) < len(parts):
+            codes = tuple(
+                tuple(sorted(c for b in group for c in split.codes[b])) for group in groups
+            )
+            sizes = [sum(parts[b].weights.sum() for b in group) for group in groups]
+            fork.splits = (replace(split, codes=codes),)
+            fork.children = [fork.children[group[0]] for group in groups]
+            fork.fallback = first_best(sizes, TIE * cases.weights.sum())
+
+# %% ../nbs/book/12_c50.ipynb #87b01c01
 def prune_globally(tree: Tree) -> Tree:
-    path = pruning_path(tree, "error")
-    allowed = np.sqrt(path.risks[0] * (1 - path.risks[0]) / tree.weight[0])
-    return cut_back(
-        tree, path.step <= np.flatnonzero(path.risks <= path.risks[0] + allowed + TIE)[-1]
-    )
+    risk = node_risks(tree, "error")[tree.skeleton.is_leaf].sum()
+    budget = np.sqrt(risk * (1 - risk) / tree.weight[0]) + TIE
+    while True:
+        skeleton = tree.skeleton
+        cost = add_upward(skeleton, savings(tree, "error"))
+        extra_leaves = add_upward(skeleton, skeleton.is_leaf.astype(int)) - 1
+        affordable = (extra_leaves > 0) & (cost <= budget)
+        if not affordable.any():
+            return tree
+        price = np.where(affordable, cost / np.maximum(extra_leaves, 1), np.inf)
+        smaller = cut_back(tree, price <= price.min() * (1 + TIE))
+        budget -= cost[0] - savings(smaller, "error").sum()
+        if budget < 0:
+            return tree
+        tree = smaller

@@ -21,6 +21,7 @@ from cart_lit.c50 import (
     Numbers,
     Problem,
     grow_c50,
+    join_like_leaves,
     landings,
     prune_globally,
     prune_locally,
@@ -118,5 +119,7 @@ class C50Classifier(TreeClassifier):
             problem, cases, numbers_of(problem, self.engine, effective_n_jobs(self.n_jobs))
         )
         prune_locally(problem, root, cases, self.confidence)
+        if self.subset:
+            join_like_leaves(problem, root, cases)
         tree = finished_tree(problem, root, cases, schema, self.engine)
         return self._adopt(prune_globally(tree) if self.global_pruning else tree)

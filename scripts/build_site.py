@@ -56,7 +56,7 @@ def build_readme() -> None:
     readme = ROOT / "README.md"
     text = readme.read_text(encoding="utf-8")
     text = re.sub(r"\]\((?:\./)?((?:book|api|engine|howto|reference)/)", r"](nbs/\1", text)
-    readme.write_text(text, encoding="utf-8")
+    readme.write_text(text.replace("data-fig-alt=", "alt="), encoding="utf-8")
 
 
 def main() -> None:
