@@ -58,5 +58,3 @@ format:
       sidebar-width: 240px
       body-width: 880px
       margin-width: 200px
-
-wrap: none  # for the README

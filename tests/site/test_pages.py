@@ -9,11 +9,12 @@ import pytest
 from samples import ROOT
 
 SITE = ROOT / "_docs"
-PAGES = sorted(
-    str(path.relative_to(ROOT / "nbs").with_suffix(".html"))
-    for path in (ROOT / "nbs").rglob("*.ipynb")
+# nbdev drops a notebook's number from its page's name.
+PAGES = {
+    re.sub(r"/\d+_", "/", path.relative_to(ROOT / "nbs").with_suffix(".html").as_posix()): path
+    for path in sorted((ROOT / "nbs").rglob("*.ipynb"))
     if ".ipynb_checkpoints" not in path.parts
-)
+}
 CHAPTERS = [name for name in PAGES if name.startswith("book/")]
 PROSE = """() => {
     const main = document.querySelector("main").cloneNode(true);
@@ -37,7 +38,15 @@ def test_page(name, page, site):
     assert page.evaluate(
         "[...document.images].every(image => image.naturalWidth && image.alt.length > 15)"
     )
-    assert page.locator(f"#quarto-sidebar a.active[href$='{name}']").count() == 1
+    headings = [
+        line
+        for cell in json.loads(PAGES[name].read_bytes())["cells"]
+        for line in cell["source"]
+        if cell["cell_type"] == "markdown" and line.startswith("## ")
+    ]
+    assert page.locator("main section > h2").count() == len(headings)
+    here = name.removesuffix("index.html") or "/"
+    assert page.locator(f"#quarto-sidebar a.active[href$='{here}']").count() == 1
     for link in set(
         page.evaluate("[...document.querySelectorAll('a[href]')].map(a => a.href)")
     ):
@@ -54,8 +63,7 @@ def test_next_leads_through_the_book_and_each_chapter_downloads(page, site):
         page.wait_for_url(site + name)
         with page.expect_download() as download:
             page.get_by_text("Download this notebook").click()
-        source = (ROOT / "nbs" / name).with_suffix(".ipynb")
-        assert json.loads(download.value.path().read_bytes()) == json.loads(source.read_bytes())
+        assert download.value.path().read_bytes() == PAGES[name].read_bytes()
         assert page.locator("details summary", has_text="Solution").count() >= 2
         page.locator(".nav-page-next a").click()
 
@@ -64,7 +72,7 @@ def test_search_finds_a_chapter(page, site):
     page.goto(site)
     page.locator("#quarto-search button").click()
     page.locator(".aa-Input").fill("weakest link")
-    page.locator(".aa-Item a[href*='10_pruning']").first.wait_for()
+    page.locator(".aa-Item a[href*='book/pruning']").first.wait_for()
 
 
 def test_the_home_page_fits_one_screen(page, site):

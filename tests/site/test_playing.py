@@ -19,7 +19,7 @@ def open_widget(page, address, kind):
 
 
 def test_the_threshold_by_keyboard(page, site):
-    widget = open_widget(page, site + "book/05_splits.html", "threshold")
+    widget = open_widget(page, site + "book/splits.html", "threshold")
     X, y = load_iris(return_X_y=True, as_frame=True)
     candidates = explain_split(CARTClassifier().fit(X, y), X, y, 2).candidates
     widget.get_by_label("Threshold", exact=True).press("Home")
@@ -41,7 +41,7 @@ def test_the_threshold_by_keyboard(page, site):
 
 
 def test_the_threshold_by_mouse_and_touch(page, site):
-    widget = open_widget(page, site + "book/04_regression.html", "threshold")
+    widget = open_widget(page, site + "book/regression.html", "threshold")
     plot = widget.locator("svg").first
     plot.hover(position={"x": 60, "y": 80})
     box = plot.bounding_box()
@@ -56,7 +56,7 @@ def test_the_threshold_by_mouse_and_touch(page, site):
 
 
 def test_growing_and_pruning(page, site):
-    widget = open_widget(page, site + "book/10_pruning.html", "growth")
+    widget = open_widget(page, site + "book/pruning.html", "growth")
     X, y = load_breast_cancer(return_X_y=True, as_frame=True)
     X = X[["mean radius", "mean texture"]]
     training, held_out = (X[::2], y[::2]), (X[1::2], y[1::2])
@@ -68,22 +68,22 @@ def test_growing_and_pruning(page, site):
         )
         expect(widget.locator("circle.leaf")).to_have_count(model.get_n_leaves())
 
-    widget.get_by_label("Splits").press("Home")
+    widget.get_by_role("slider", name="Splits").press("Home")
     for n_leaves in range(2, 7):
         page.keyboard.press("ArrowRight")
         assert_shows(CARTClassifier(max_leaf_nodes=n_leaves).fit(*training))
     full = CARTClassifier().fit(*training)
-    widget.get_by_label("Price of a leaf").focus()
+    widget.get_by_role("slider", name="Price of a leaf").focus()
     for alpha in full.cost_complexity_pruning_path(*training).ccp_alphas[1:]:
         page.keyboard.press("ArrowRight")
         expect(widget.locator("output").last).to_have_text(f"{alpha:.3g}")
         assert_shows(full.prune(ccp_alpha=alpha))
-    widget.get_by_label("Splits").tap()
+    widget.get_by_role("slider", name="Splits").tap()
     expect(widget.locator("output").last).to_have_text("not pruning")
 
 
 def test_following_a_row(page, site):
-    widget = open_widget(page, site + "book/09_missing.html", "follow")
+    widget = open_widget(page, site + "book/missing.html", "follow")
     X, y = load_penguins(return_X_y=True, as_frame=True)
     model = CARTClassifier(max_depth=2, missing="surrogate").fit(X, y)
     widget.get_by_label("Row").select_option("row 4")
