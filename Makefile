@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 READY := $(VENV)/.ready
+TRACED := $(BIN)/pytest -q -n 2 --dist worksteal -m "not compiled" --cov
 export PATH := $(BIN):$(PATH)
 
 .PHONY: book site test test-site test-engines coverage bench export run lint lock
@@ -21,8 +22,9 @@ test-engines: $(READY)  ## Run exported SQL in PostgreSQL and Spark
 	$(BIN)/uv pip install -q --python $(BIN)/python -r tests/engines/requirements.txt
 	$(BIN)/pytest -q tests/engines
 
-coverage: $(READY)  ## Branch coverage of the package, with the kernels run as plain Python
-	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q -n 2 --dist worksteal -m "not compiled" --cov
+coverage: $(READY)  ## Branch coverage. The second run traces the kernels, as plain Python.
+	$(TRACED) --cov-report= --cov-fail-under=0
+	NUMBA_DISABLE_JIT=1 $(TRACED) --cov-append tests/test_engine.py
 
 bench: $(READY)  ## Measure beside the peers (or only PARTS="grid shapes"), and refresh the page
 	$(BIN)/uv pip install -q --python $(BIN)/python --no-deps -r benchmarks/requirements.txt

@@ -607,6 +607,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
             'cart_lit.plots.costs': { 'cart_lit.plots.costs._draw_groupings': ('api/costs.html#_draw_groupings', 'cart_lit/plots/costs.py'),
                                       'cart_lit.plots.costs._draw_thresholds': ( 'api/costs.html#_draw_thresholds',
                                                                                  'cart_lit/plots/costs.py'),
+                                      'cart_lit.plots.costs.labels_that_fit': ('api/costs.html#labels_that_fit', 'cart_lit/plots/costs.py'),
                                       'cart_lit.plots.costs.plot_costs': ('api/costs.html#plot_costs', 'cart_lit/plots/costs.py')},
             'cart_lit.plots.diagram': { 'cart_lit.plots.diagram.Card': ('api/diagram.html#card', 'cart_lit/plots/diagram.py'),
                                         'cart_lit.plots.diagram.Card.height': ('api/diagram.html#card.height', 'cart_lit/plots/diagram.py'),

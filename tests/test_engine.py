@@ -93,6 +93,15 @@ def test_engines_grow_the_identical_c50_tree(seed, n_classes, subset):
     )
 
 
+@settings(max_examples=EXAMPLES // 10)
+@given(st.integers(0, 10**9), st.sampled_from([3, 7]), st.sampled_from(["gini", "entropy"]))
+def test_engines_agree_on_more_levels_than_can_be_listed(seed, n_classes, criterion):
+    X, y, weights, _ = tied_table(seed, n_classes, n=150)
+    X[:, 0] = np.random.default_rng(seed).integers(0, 25, 150)
+    model = CARTClassifier(criterion=criterion, max_depth=3, categorical_features=[0])
+    assert_engines_agree(model, X, y, weights)
+
+
 @pytest.mark.compiled
 @pytest.mark.parametrize("n_classes", [0, 2, 5])
 @pytest.mark.parametrize(

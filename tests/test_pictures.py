@@ -93,6 +93,15 @@ def every_figure(model, X, y, **options):
     yield explain_split(model, X, y).plot(**options)[0]
 
 
+@pytest.mark.parametrize("name", ["learn", "regression"])
+def test_the_cost_panels_keep_their_tick_labels_apart(name):
+    panels = explain_split(*fitted(name)).plot()
+    panels[0].figure.canvas.draw()
+    for ax in panels:
+        boxes = [label.get_window_extent() for label in ax.get_xticklabels()]
+        assert boxes and not any(a.padded(1).overlaps(b) for a, b in combinations(boxes, 2))
+
+
 def svg_text(ax):
     with plt.rc_context({"svg.fonttype": "none"}):
         ax.figure.savefig(file := io.BytesIO(), format="svg")

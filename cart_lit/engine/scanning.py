@@ -78,7 +78,8 @@ def counting_sweep(
     whole, bar = mass(right, judge.criterion, tallies.xlogx), bar * judge.weight
     for k in range(2, judge.width):
         right[k] -= left[k]
-    rows_per_mass, due, gap = 1 / (2 + np.log2(n) * (judge.criterion == ENTROPY)), 0.0, -1
+    rows_per_mass = 1 / (2 + np.log2(max(n, 1)) * (judge.criterion == ENTROPY))
+    due, gap = 0.0, -1
     for i in range(len(cells) - 1):
         own = 2 + np.uint32(label[cells[i] & PLACE])
         left[own], right[own] = left[own] + 1, right[own] - 1
