@@ -20,7 +20,8 @@ def region_mean(y: ArrayLike, *, sample_weight: ArrayLike | None = None) -> floa
     """
     y = as_numbers(y, "y")
     weights = as_weights(sample_weight, len(y))
-    # Averaging distances from one of the values keeps its precision at any offset.
+    # This is np.average(y, weights=weights), guarded against rounding and overflow:
+    # we average distances from one of the values, with the weights scaled to about 1.
     anchor = y[weights.argmax()]
     return float(anchor + np.average(y - anchor, weights=weights / unit_of(weights)))
 

@@ -166,6 +166,7 @@ class Tree(ReadOnly):
         if self.loss is None:
             return majority(self.answers)
         expected_loss = self.answers @ self.loss
+        # Make the least loss the largest number, so that `majority` breaks the ties.
         return majority(2 * expected_loss.max(axis=1, keepdims=True) - expected_loss)
 
 # %% ../nbs/book/06_tree.ipynb #578ed00b
