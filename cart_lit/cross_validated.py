@@ -6,6 +6,7 @@
 __all__ = ['CARTClassifierCV', 'CARTRegressorCV']
 
 # %% ../nbs/api/13_cross_validated.ipynb #e97f5d1d
+import warnings
 from collections.abc import Callable, Iterable
 from numbers import Integral
 from typing import Any, Self
@@ -20,7 +21,7 @@ from sklearn.utils.validation import check_is_fitted
 from tqdm import tqdm
 
 from .arrays import Floats, Ints, unit_of
-from .engines import grow_tree, leaves_with, path_with, seconds_to_grow
+from .engines import PATIENCE, grow_tree, leaves_with, path_with, seconds_to_grow
 from cart_lit.estimators import (
     CLASS_RULES,
     GROWTH_RULES,
@@ -98,7 +99,9 @@ class _CrossValidated(CARTModel):
 
     def _engine_for(self, data: Training, n_trees: int) -> str:
         limits = limits_for(self._plain_model(), data.X.shape, 1.0, 1.0)
-        is_long = n_trees * seconds_to_grow(data.X.shape, len(data.schema.classes), limits) > 4
+        is_long = (
+            n_trees * seconds_to_grow(data.X.shape, len(data.schema.classes), limits) > PATIENCE
+        )
         return (
             "numba"
             if self.engine == "auto" and is_long and not callable(self.criterion)
@@ -162,9 +165,19 @@ class _CrossValidated(CARTModel):
         ccp_risk: str | None = None,
     ) -> TreeModel:
         """Prune `best_estimator_` further."""
-        return self.best_estimator_.prune(
+        pruned = self.best_estimator_.prune(
             ccp_alpha=ccp_alpha, n_leaves=n_leaves, nodes=nodes, ccp_risk=ccp_risk
         )
+        if self.best_index_ and (
+            (n_leaves or 0) >= self.cv_results_["n_leaves"][self.best_index_ - 1]
+            or (ccp_alpha is not None and ccp_alpha < self.ccp_alpha_)
+        ):
+            warnings.warn(
+                f"Only the chosen tree, of {self.get_n_leaves()} leaves, is kept. For a larger one, "
+                "refit with model.best_estimator_.set_params(ccp_alpha=...).fit(X, y).",
+                stacklevel=2,
+            )
+        return pruned
 
 # %% ../nbs/api/13_cross_validated.ipynb #2f284db2
 class CARTClassifierCV(TreeClassifier, _CrossValidated):
@@ -176,7 +189,7 @@ class CARTClassifierCV(TreeClassifier, _CrossValidated):
     - `cv`: a number of shuffled, stratified folds, a scikit-learn splitter, or a list of (train, test) rows.
     - `rule`: "1se" for the smallest tree within one standard error of the lowest error, or "min".
     - `ccp_risk`: prune by "error" or by "impurity". Folds are scored by error either way.
-    - `random_state`: the seed for the folds and for `max_features`. With None, the folds are always the same.
+    - `random_state`: the seed for the folds and for `max_features`. With None, rows in the same order always get the same folds.
     - `n_jobs`: how many folds run at once.
     """
 

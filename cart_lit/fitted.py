@@ -6,6 +6,7 @@
 __all__ = ['TreeModel', 'TreeClassifier', 'TreeRegressor']
 
 # %% ../nbs/api/11_fitted.ipynb #f3b41500
+import warnings
 from copy import copy
 from numbers import Integral, Real
 from typing import Any, Self, cast
@@ -25,6 +26,7 @@ from .proportions import majority
 from .pruning import cut_back
 from .state import from_state, to_state
 from .tables.encoding import encode
+from .tables.reading import read_table
 from .tree import Tree
 
 # %% ../nbs/api/11_fitted.ipynb #41e3905a
@@ -48,7 +50,7 @@ def _cut_by_price(
     if n_leaves is not None and not (isinstance(n_leaves, Integral) and int(n_leaves) >= 1):
         raise ValueError(f"n_leaves must be a whole number from 1 up, but got {n_leaves!r}.")
     # As in scikit-learn, impurity at a price of 0 prunes nothing.
-    if (alpha == 0 and risk == "impurity") or (n_leaves or 0) >= tree.skeleton.is_leaf.sum():
+    if (alpha == 0 and risk == "impurity") or int(n_leaves or 0) >= tree.skeleton.is_leaf.sum():
         return np.zeros(len(tree), bool), 0.0
     path = path_with(tree, risk, engine)
     if alpha is None:
@@ -78,7 +80,13 @@ class TreeModel(BaseEstimator):
 
     def _encode(self, X: Any) -> Floats:
         check_is_fitted(self)
-        return encode(X, self.tree_.schema, type(self).__name__)
+        table, schema, owner = read_table(X), self.tree_.schema, type(self).__name__
+        matrix = encode(table, schema, owner)
+        if schema.named != bool(table.names) and len(schema.columns) > 1:
+            has, had = ("does not have valid", "with") if schema.named else ("has", "without")
+            message = f"X {has} feature names, but {owner} was fitted {had} feature names."
+            warnings.warn(f"{message} Its columns are taken in order.", stacklevel=3)
+        return matrix
 
     def _leaves(self, matrix: Floats) -> Ints:
         return leaves_with(self.tree_, matrix, self.engine, effective_n_jobs(self.n_jobs))

@@ -6,7 +6,7 @@
 __all__ = ['as_tree', 'own_node_numbers', 'node_number', 'nodes_within', 'encode_row', 'encode_target']
 
 # %% ../nbs/api/19_models.ipynb #f6708bad
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from numbers import Integral
 from typing import Any
@@ -22,24 +22,37 @@ from .tables.reading import one_row, read_labels, read_numbers
 from .tree import Tree
 
 # %% ../nbs/api/19_models.ipynb #db82169f
-def _renamed(schema: Schema, feature_names: Any, class_names: Any) -> Schema:
-    for parameter, names, current in [
-        ("feature_names", feature_names, schema.columns),
-        ("class_names", class_names, schema.classes),
-    ]:
-        if names is not None and len(names) != len(current):
+def _new_names(parameter: str, given: Any, current: Sequence) -> list[str]:
+    """Names from a full list, or from a dict that replaces some of the `current` ones."""
+    if isinstance(given, Mapping):
+        if strangers := [key for key in given if key not in current]:
             raise ValueError(
-                f"{parameter} has {len(names)} names, but the model has {len(current)}."
+                f"{parameter} has the keys {strangers[:5]}, but the model has {list(current)[:20]}."
             )
-    if feature_names is not None:
-        columns = (
-            replace(column, name=str(name))
-            for column, name in zip(schema.columns, feature_names)
+        given = [given.get(name, name) for name in current]
+    if isinstance(given, str | Set) or not hasattr(given, "__len__"):
+        raise TypeError(
+            f"{parameter} must be a list in the model's order, or a dict, but got {given!r}."
         )
+    if len(given) != len(current):
+        raise ValueError(
+            f"{parameter} has {len(given)} names, but the model has {len(current)}."
+        )
+    return list(map(str, given))
+
+
+def _renamed(schema: Schema, feature_names: Any, class_names: Any) -> Schema:
+    if feature_names is not None:
+        names = _new_names("feature_names", feature_names, schema.names)
+        columns = (replace(column, name=name) for column, name in zip(schema.columns, names))
         schema = replace(schema, columns=tuple(columns))
-    return (
-        schema if class_names is None else replace(schema, classes=tuple(map(str, class_names)))
-    )
+    if (
+        class_names is not None and class_names is not True
+    ):  # True is scikit-learn's "show them"
+        schema = replace(
+            schema, classes=tuple(_new_names("class_names", class_names, schema.classes))
+        )
+    return schema
 
 
 def as_tree(model: Any, feature_names: Any = None, class_names: Any = None) -> Tree:
@@ -51,8 +64,9 @@ def as_tree(model: Any, feature_names: Any = None, class_names: Any = None) -> T
     )
     if not isinstance(tree, Tree):
         raise TypeError(
-            f"Expected a fitted decision tree, but got a {type(model).__name__}. From a Pipeline "
-            "pass model[-1], and from a search pass model.best_estimator_."
+            f"Expected a fitted decision tree, but got a {type(model).__name__}. The model is the first "
+            "argument. From a Pipeline pass model[-1], from a search model.best_estimator_, and from "
+            "a forest model.estimators_[i]."
         )
     if feature_names is None and class_names is None:
         return tree

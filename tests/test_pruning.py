@@ -13,6 +13,7 @@ from sklearn.model_selection import GroupKFold, KFold, TimeSeriesSplit, cross_va
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from cart_lit import CARTClassifier, CARTClassifierCV, CARTRegressor, CARTRegressorCV
+from cart_lit.datasets import load_penguins
 
 
 def subtrees(tree, m=0):
@@ -172,3 +173,11 @@ def test_groups_and_time_series():
         CARTRegressorCV().fit(X, y, groups=groups)
     with pytest.raises(ValueError, match="no fold"):
         CARTRegressorCV(cv=[]).fit(X, y)
+
+
+def test_asking_a_cross_validated_model_for_a_larger_tree_says_how():
+    X, y = load_penguins(return_X_y=True)
+    model = CARTClassifierCV().fit(X, y)
+    for larger in ({"n_leaves": model.cv_results_["n_leaves"][0]}, {"ccp_alpha": 0}):
+        with pytest.warns(UserWarning, match="For a larger one"):
+            assert model.prune(**larger).tree_ == model.tree_

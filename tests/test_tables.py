@@ -4,6 +4,7 @@ import datetime as dt
 import enum
 from decimal import Decimal
 
+import duckdb
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -118,6 +119,26 @@ def test_integer_codes_can_be_marked(marks):
     model = CARTClassifier(categorical_features=marks).fit(X, [0, 1, 0, 1])
     assert model.tree_[0].split.categories == ((1, 3), (2, 4))
     assert model.predict({"code": [3.0, 2.0], "blank": ["any", "thing"]}).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("kind, values", [(enum.StrEnum, ["r", "b"]), (enum.IntEnum, [7, 3])])
+def test_an_enum_that_equals_its_value_is_that_level(kind, values):
+    model = CARTClassifier().fit({"x": list(kind("Shade", zip("RB", values)))}, [0, 1])
+    assert model.predict({"x": values}).tolist() == [0, 1]
+
+
+def test_columns_that_can_only_be_matched_by_order_get_a_warning():
+    named = pd.DataFrame({"a": [1, 2], "b": [4, 3]})
+    for first, second in [(named, named.to_numpy()), (named.to_numpy(), named)]:
+        with pytest.warns(UserWarning, match="feature names.*taken in order"):
+            assert CARTClassifier().fit(first, [0, 1]).predict(second).tolist() == [0, 1]
+
+
+def test_a_name_or_a_query_in_place_of_data():
+    with pytest.raises(ValueError, match="y is the text 'a'"):
+        CARTClassifier().fit({"a": [1, 2]}, "a")
+    with pytest.raises(TypeError, match="X is a query"):
+        CARTClassifier().fit(duckdb.sql("SELECT 1 AS a"), [0])
 
 
 def test_an_unseen_level_warns_once_and_follows_the_missing_route():

@@ -79,14 +79,22 @@ function scatter(xs, ys, colors) {
 function axes(xAxis, yAxis) {
   const text = (x, y, anchor, words, more = {}) =>
     element("text", { x, y, "text-anchor": anchor, ...more }, words);
+  const xTick = ([at, words]) =>
+    text(Math.min(across(at), across(1) + 12 - 3.2 * words.length), PLOT.bottom + 14, "middle", words);
+  const turned = { transform: "rotate(-90)" };
+  const tooWide = yAxis.ticks.some(([, words]) => words.length > 6);
+  const yTick = ([at, words]) =>
+    tooWide
+      ? text(-upward(at), PLOT.left - 6, "middle", words, turned)
+      : text(PLOT.left - 4, upward(at) + 4, "end", words);
   return element(
     "g",
     {},
     line([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]], "frame"),
-    ...xAxis.ticks.map(([at, words]) => text(across(at), PLOT.bottom + 14, "middle", words)),
-    ...yAxis.ticks.map(([at, words]) => text(PLOT.left - 4, upward(at) + 4, "end", words)),
+    ...xAxis.ticks.map(xTick),
+    ...yAxis.ticks.map(yTick),
     text(across(0.5), PLOT.bottom + 32, "middle", xAxis.name),
-    text(-upward(0.5), 10, "middle", yAxis.name, { transform: "rotate(-90)" }),
+    text(-upward(0.5), 10, "middle", yAxis.name, turned),
   );
 }
 

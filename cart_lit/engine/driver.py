@@ -131,7 +131,7 @@ class Workshop:
     def bench(self) -> Bench:
         if not hasattr(self.local, "bench"):
             n_splits = 1 + max(self.rules.max_surrogates, 0)
-            n_levels = min(n_splits, self.data.unordered.sum()) * self.n_rows
+            n_levels = min(n_splits, int(self.data.unordered.sum())) * self.n_rows
             self.local.bench = Bench(
                 scratch_for(self.data, self.rules),
                 new_ledger(self.room, self.room + n_splits, self.room + n_levels),

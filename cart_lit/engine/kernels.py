@@ -55,7 +55,10 @@ class CompileNotice(event.Listener):
     def on_start(self, compiling: event.Event) -> None:
         if DIGEST in compiling.data["dispatcher"].py_func.__qualname__ and not self.given:
             self.given = True
-            print("cart_lit: compiling the engine for this machine, once...", file=sys.stderr)
+            print(
+                "cart_lit: compiling the engine for this machine, once (up to half a minute)...",
+                file=sys.stderr,
+            )
 
     def on_end(self, compiling: event.Event) -> None:
         """Nothing more to say."""

@@ -185,7 +185,9 @@ def trace(tree: Tree, x: Floats, cells: list[str | None]) -> PredictionExplanati
     )
 
 # %% ../../nbs/api/46_explain_prediction.ipynb #d8848ce5
-def explain_prediction(model: Any, row: Any) -> PredictionExplanation:
+def explain_prediction(
+    model: Any, row: Any, *, feature_names: Any = None, class_names: Any = None
+) -> PredictionExplanation:
     """Follow one row from the root to its answer.
 
     The result prints as text, and is typeset in a notebook. It has the `prediction`, the
@@ -193,6 +195,7 @@ def explain_prediction(model: Any, row: Any) -> PredictionExplanation:
     `contributions` by column, which add up with the baseline to the mean or the probabilities.
 
     - `row`: a dict, a list, a pandas Series, or a table of one row.
+    - `feature_names`, `class_names`: names to show in place of the model's own.
     """
-    tree = as_tree(model)
-    return trace(tree, encode_row(tree, row)[0], cell_texts(tree, one_row(row)))
+    tree, named = as_tree(model), as_tree(model, feature_names, class_names)
+    return trace(named, encode_row(tree, row)[0], cell_texts(tree, one_row(row)))

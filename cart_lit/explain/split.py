@@ -7,7 +7,7 @@ __all__ = ['SplitExplanation', 'explain_split']
 
 # %% ../../nbs/api/44_explain_split.ipynb #e3edc503
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from .evidence import Evidence, Region, evidence_at, region_of
 from .ranking import Ranking, position_of, rank, search_for, tidy
 from .report import Block, Report, formulas, sentence, table
 from .working import cost_working, digits, region_working
+from ..models import as_tree
 from ..plots.costs import plot_costs
 from ..skeleton import UNDECIDED
 from ..splits import split_cost
@@ -99,7 +100,14 @@ def _ratios(model: Any, evidence: Evidence) -> dict[str, tuple[float, float]]:
 
 # %% ../../nbs/api/44_explain_split.ipynb #7e83080c
 def explain_split(
-    model: Any, X: Any, y: Any, node: int = 0, *, sample_weight: Any = None
+    model: Any,
+    X: Any,
+    y: Any,
+    node: int = 0,
+    *,
+    sample_weight: Any = None,
+    feature_names: Any = None,
+    class_names: Any = None,
 ) -> SplitExplanation:
     """Work out one node's split step by step, beside every split that it could have made.
 
@@ -110,8 +118,10 @@ def explain_split(
 
     - `X`, `y`, `sample_weight`: what the model was fitted on.
     - `node`: the node's number.
+    - `feature_names`, `class_names`: names to show in place of the model's own.
     """
     evidence = evidence_at(model, X, y, node, sample_weight)
+    evidence = replace(evidence, tree=as_tree(model, feature_names, class_names))
     tree, node, rows = evidence.tree, evidence.node, np.arange(len(evidence.X))
     region = region_of(evidence.target, rows)
     candidates = rank(evidence, search_for(model, evidence), region.impurity)

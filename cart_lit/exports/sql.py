@@ -140,7 +140,7 @@ def _check_limits(sql: Dialect, tree: Tree, output: str) -> None:
     copies = 2 * n_classes if mixes and output == "prediction" else 1
     limits = [("nodes to write", len(tree) * copies, MAX_NODES)]
     if mixes:
-        limits.append(("levels to mix", tree.skeleton.depth.max(), sql.max_mixed_depth))
+        limits.append(("levels to mix", int(tree.skeleton.depth.max()), sql.max_mixed_depth))
         limits.append(("classes to mix", copies // 2, sql.max_mixed_classes))
     for what, size, limit in limits:
         if size > limit:

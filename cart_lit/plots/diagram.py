@@ -246,7 +246,7 @@ def plot_tree(
 ) -> Axes:
     """Draw a fitted tree.
 
-    - `X`, `y`: if given, each node shows these rows along its column, with the cut.
+    - `X`, `y`: if given, each node shows these rows along its column, unweighted, with the cut.
     - `ax`: the axes to draw in. By default, a new figure of the size that the tree needs.
     - `max_depth`: the levels to show. By default, as many as stay readable.
     - `node`: draw only the branch from this node down.
@@ -263,7 +263,7 @@ def plot_tree(
     if X is not None:
         matrix: Floats = encode(X, fitted.schema)
         target = encode_target(fitted, y, len(matrix))
-        rows = dict(walk(tree, matrix, depth[nodes].max()))
+        rows = dict(walk(tree, matrix, int(depth[nodes].max())))
     if row is not None:
         lit = {m for m, _, _ in spread(tree, encode_row(fitted, row))}
     cards = _cards(tree, nodes, rows, pen)

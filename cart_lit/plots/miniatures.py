@@ -42,9 +42,14 @@ def _number_strip(column: Column, split: Split, x: Floats, pen: Pen) -> Strip:
     cut = 1.03 if threshold is None else float(place(threshold))
     edges = np.unique(np.clip((cut + 1e-9) % 0.05 + np.arange(-1, 21) * 0.05, 0, 1))
     ends = [
-        amount_text(v) if column.kind == "number" else value_text(column, v)[:10]
+        amount_text(v) if column.kind == "number" else value_text(column, v)
         for v in (low, high)
     ]
+    if column.kind == "time":  # the dates, or within one day the times
+        one_day = ends[0][:10] == ends[1][:10]
+        ends = [(one_day and text[11:19]) or text[:10] for text in ends]
+    elif column.kind == "duration":
+        ends = [text.split(",")[0] for text in ends]
     return Strip(place(x), edges, [cut], [(0.0, ends[0]), (1.0, ends[1])])
 
 # %% ../../nbs/api/24_miniatures.ipynb #558cf322

@@ -15,13 +15,13 @@ from matplotlib.axis import Axis
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
 from matplotlib.colors import Normalize, to_rgb
-from matplotlib.ticker import MaxNLocator
 
 from ..arrays import Floats, Ints
-from ..conditions import name_text, value_text
+from ..conditions import name_text
 from ..models import as_tree, encode_target
 from ..palette import ACCENT, INK, class_color, node_color, tint
-from .pen import Pen, axes_or_new, shortened
+from .pen import Pen, axes_or_new
+from .ticks import those_that_fit, ticks_between
 from ..schema import Column
 from ..tables.encoding import column_number, encode
 from ..tree import Tree, leaves_of
@@ -45,29 +45,20 @@ class Scale:
         blank = self.edges[-2:].mean() + jitter * np.diff(self.edges[-2:])
         return np.where(np.isnan(x), blank, x + jitter * self.is_discrete)
 
-    def ticks(self, missing: str = "missing") -> tuple[list[float], list[str]]:
+    def ticks(
+        self, missing: str = "missing", letters: float = np.inf
+    ) -> tuple[list[float], list[str]]:
+        """Places and labels, for an axis that is about `letters` characters long."""
         has_blank = np.isnan(self.probes[-1])
-        low, high = self.edges[0], self.edges[-1 - has_blank]
-        locator = MaxNLocator(
-            12 if self.is_discrete else 3 if self.column.kind == "time" else 8
-        )
-        locator.set_params(integer=self.column.kind != "number", steps=[1, 2, 5, 10])
-        at = [
-            x
-            for x in locator.tick_values(low, high)
-            if low <= x <= high - has_blank * (high - low) / 20
-        ]
-        exact = self.column.kind != "number"
-        labels = [
-            shortened(value_text(self.column, x), 19) if exact else f"{x + 0:.12g}" for x in at
-        ]
-        return at + [self.edges[-2:].mean()] * int(has_blank), labels + [missing] * int(
-            has_blank
-        )
+        ticks = ticks_between(self.column, self.edges[0], self.edges[-1 - has_blank])
+        ticks += [(self.edges[-2:].mean(), missing)] if has_blank else []
+        ticks = those_that_fit(ticks, (self.edges[-1] - self.edges[0]) / letters)
+        return [x for x, _ in ticks], [label for _, label in ticks]
 
     def mark(self, axis: Axis, pen: Pen) -> None:
         if self.column.kind != "number" or np.isnan(self.probes[-1]):
-            at, labels = self.ticks(pen.say("missing"))
+            thins = axis is axis.axes.xaxis and not self.is_discrete
+            at, labels = self.ticks(pen.say("missing"), 50 if thins else np.inf)
             axis.set_ticks(at, list(map(pen.drawable, labels)), **pen.plain)
         if np.isnan(self.probes[-1]):
             rule = axis.axes.axvline if axis is axis.axes.xaxis else axis.axes.axhline
@@ -204,20 +195,23 @@ def plot_partition(
     features: Any = None,
     ax: Axes | None = None,
     language: str = "en",
+    feature_names: Any = None,
+    class_names: Any = None,
 ) -> Axes:
     """Draw the regions of a tree over two columns, or its staircase over one.
 
     - `X`, `y`: the rows to draw. At most 5,000 are shown.
-    - `features`: one or two columns, by name or number. By default, the two whose splits gain most.
+    - `features`: one or two columns, by the name shown or by number. By default, the two whose splits gain most.
     - `ax`: the axes to draw in.
     - `language`: "en" or "ja".
+    - `feature_names`, `class_names`: names to show in place of the model's own.
     """
-    tree = as_tree(model)
-    matrix = encode(X, tree.schema)
+    fitted, tree = as_tree(model), as_tree(model, feature_names, class_names)
+    matrix = encode(X, fitted.schema)
     features = columns_to_draw(tree, features)
     pen = Pen(tree.schema, language)
     shown = np.random.default_rng(0).permutation(len(matrix))[:MAX_POINTS]
-    y = None if y is None else encode_target(tree, y, len(matrix))[shown]
+    y = None if y is None else encode_target(fitted, y, len(matrix))[shown]
     scales = [scale_for(tree, feature, matrix[:, feature]) for feature in features]
     leaves = cell_leaves(tree, matrix, features, scales)
     places = [scale.place(matrix[shown, j], seed=j) for scale, j in zip(scales, features)]

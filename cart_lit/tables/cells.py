@@ -102,7 +102,7 @@ def _sort_of(cell: Any, name: str) -> str:
             return sort
     raise TypeError(
         f"Column {name!r} holds a {type(cell).__name__}: {cell!r:.40}. Each cell of the "
-        "argument must be a string, a number, a boolean, a date, a duration or missing."
+        "argument must be a string, a number, a boolean, a date, a duration or missing. Convert the column to one of these."
     )
 
 
@@ -110,11 +110,13 @@ def as_level(value: Any) -> Level:
     """A level as a plain Python value, with 2.0 and 2 the same."""
     if isinstance(value, bool | np.bool_):
         return bool(value)
-    if isinstance(value, Real | Decimal) and not isinstance(value, Enum):
+    if isinstance(value, Enum):  # a StrEnum or an IntEnum equals its value, so it is that level
+        return as_level(value.value) if value == value.value else value.name
+    if isinstance(value, Real | Decimal):
         if isinstance(value, Integral):
             return int(value)
         return int(float(value)) if float(value).is_integer() else float(value)
-    return value.name if isinstance(value, Enum) else str(value)
+    return str(value)
 
 # %% ../../nbs/api/05_cells.ipynb #b595c305
 def _category(cells: list) -> Cells:

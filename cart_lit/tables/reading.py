@@ -101,12 +101,18 @@ def _from_rows(X: Any) -> Table:
 
 # %% ../../nbs/api/06_reading.ipynb #a69081d6
 def read_table(X: Any) -> Table:
+    if isinstance(X, Table):
+        return X
     if issparse(X):
         raise TypeError("X is a sparse matrix, which is not supported. Pass X.toarray().")
     if nw.dependencies.is_into_dataframe(X):
         return _from_frame(X)
     if hasattr(X, "collect"):
         raise TypeError("X is a lazy table. Pass X.collect().")
+    if hasattr(X, "fetchall"):
+        raise TypeError(
+            "X is a query, not its result. Fetch it as a pandas, polars or Arrow table."
+        )
     return _from_columns(X) if isinstance(X, Mapping) else _from_rows(X)
 
 
@@ -118,6 +124,10 @@ def one_row(row: Any) -> Any:
         return [row]
     if nw.dependencies.is_into_dataframe(row):
         return row
+    if np.isscalar(row) or row is None:
+        raise TypeError(
+            f"row is {row!r}. Pass the row itself, such as X.iloc[5], not its number."
+        )
     is_table = len(row) and isinstance(row[0], list | tuple | np.ndarray | Mapping)
     return row if is_table else [row]
 
@@ -125,6 +135,8 @@ def one_row(row: Any) -> Any:
 def _target_values(y: Any, n_rows: int) -> Any:
     if y is None:
         raise ValueError("fit requires y to be passed, but the target y is None.")
+    if isinstance(y, str):
+        raise ValueError(f"y is the text {y!r}. Pass the column itself, and leave it out of X.")
     if issparse(y):
         raise TypeError("y is a sparse matrix. Pass one value for each row.")
     series = nw.from_native(y, series_only=True, pass_through=True)
@@ -166,7 +178,9 @@ def read_labels(y: Any, n_rows: int) -> tuple[np.ndarray, Ints]:
             "CARTRegressor to predict a number, or convert the labels to text."
         )
     if classes.dtype.kind not in "biufU":
-        raise TypeError(f"Labels must be text, whole numbers or booleans, not {classes[0]!r}.")
+        raise TypeError(
+            f"Labels must be text, whole numbers or booleans, not {classes[0]!r}. Convert them to text."
+        )
     if len(classes) > MAX_CLASSES:
         raise ValueError(
             f"y has {len(classes):,} classes. The limit is {MAX_CLASSES:,}. "

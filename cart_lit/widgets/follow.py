@@ -73,7 +73,7 @@ def follow_row(model: Any, X: Any, *, features: Any = None) -> Widget:
     tree = as_tree(model)
     check_size(
         "leaves",
-        tree.skeleton.is_leaf.sum(),
+        int(tree.skeleton.is_leaf.sum()),
         MAX_LEAVES,
         f"Use prune(n_leaves={MAX_LEAVES}) or max_leaf_nodes.",
     )

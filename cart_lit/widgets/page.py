@@ -47,7 +47,8 @@ class Widget:
         )
         return (
             f"<style>{_asset('widgets.css')}</style>\n"
-            f'<div class="cart-lit {NO_MATH}" data-widget="{self.kind}">'
+            # Without the last attribute, JupyterLab takes the arrow keys for itself.
+            f'<div class="cart-lit {NO_MATH}" data-widget="{self.kind}" data-lm-suppress-shortcuts="true">'
             f'<script type="application/json">{data}</script>'
             "This figure needs JavaScript. In Jupyter, run the cell or trust the notebook.</div>\n"
             f"<script>(() => {{\n{_asset('common.js')}\n{_asset(f'{self.kind}.js')}}})();</script>"
@@ -72,13 +73,12 @@ def shares(scale: Scale, values: Any) -> Any:
     return np.round((np.asarray(values) - low) / (high - low), 4).tolist()
 
 
-def axis(scale: Scale, room: int = 44) -> dict[str, Any]:
+def axis(scale: Scale, room: int = 32) -> dict[str, Any]:
     """The name and ticks of an axis that has room for about `room` characters."""
-    at, labels = scale.ticks()
-    keep = slice(None, None, -1 - sum(map(len, labels)) // room)
+    at, labels = scale.ticks(letters=room)
     return {
         "name": shortened(name_text(scale.column.name), 36),
-        "ticks": list(zip(shares(scale, at[keep]), labels[keep])),
+        "ticks": list(zip(shares(scale, at), labels)),
     }
 
 
