@@ -158,6 +158,7 @@ def test_inconsistent_trees(part, field, value, cause, path):
         [-1, 0, 1, 2, 7, 2**31, 0.5, 1e308, None, "x", [], {}, True, {"float": "nan"}]
     ),
 )
+@pytest.mark.filterwarnings("ignore:X .* feature names")
 def test_a_damaged_file_is_refused_or_still_works(tmp_path_factory, name, rng, value):
     saved = holder = json.loads((FIXTURES / f"format1/{name}.json").read_text())
     key = rng.choice(["tree"] * 9 + list(saved))

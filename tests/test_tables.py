@@ -54,6 +54,7 @@ FORMS = {
     st.sampled_from(list(FORMS)),
     st.sampled_from(["learn", "surrogate"]),
 )
+@pytest.mark.filterwarnings("ignore:X .* feature names")
 def test_any_form_at_fit_and_any_at_predict(seed, first, second, missing):
     X, score = messy(60, seed)
     X = X.drop(columns="size")

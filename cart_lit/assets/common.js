@@ -102,6 +102,9 @@ function axes(xAxis, yAxis) {
 function mount(kind, build) {
   for (const root of document.querySelectorAll(`.cart-lit[data-widget="${kind}"]`)) {
     const source = root.querySelector("script[type='application/json']");
-    if (source) root.replaceChildren(...build(JSON.parse(source.textContent)));
+    if (!source) continue;
+    root.replaceChildren(...build(JSON.parse(source.textContent)));
+    // JupyterLab answers any key that reaches it by moving the focus to its active cell.
+    root.addEventListener("keydown", (event) => event.stopPropagation());
   }
 }

@@ -40,6 +40,14 @@ def test_the_threshold_by_keyboard(page, site):
     expect(widget.locator("output")).to_have_text("petal length (cm) ≤ 4.75")
 
 
+def test_keys_stay_inside_a_widget(page, site):
+    slider = open_widget(page, site + "book/splits.html", "threshold").get_by_role("slider")
+    page.evaluate("document.addEventListener('keydown', () => { window.escaped = true; })")
+    before = slider.input_value()
+    slider.press("ArrowRight")
+    assert slider.input_value() != before and page.evaluate("window.escaped") is None
+
+
 def test_the_threshold_by_mouse_and_touch(page, site):
     widget = open_widget(page, site + "book/regression.html", "threshold")
     plot = widget.locator("svg").first
