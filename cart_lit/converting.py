@@ -112,7 +112,7 @@ def _nodes(tree: Tree, dtype: np.dtype) -> np.ndarray:
         nodes["split_kind"] = np.where(skeleton.is_leaf, -1, 0)
     return nodes
 
-
+# %% ../nbs/api/35_converting.ipynb #c0f167f7
 def to_sklearn(model: Any, X: Any = None) -> DecisionTreeClassifier | DecisionTreeRegressor:
     """A fitted scikit-learn tree with the same nodes, for tools such as SHAP and dtreeviz.
 

@@ -64,7 +64,7 @@ def _folds(model: Any, data: Training, groups: Any) -> list[tuple[Ints, Ints]]:
         raise ValueError("cv gave no fold with rows both to grow on and to test on.")
     return folds
 
-
+# %% ../nbs/api/13_cross_validated.ipynb #895434b6
 def _score_fold(
     data: Training, train: Ints, test: Ints, settings: Any, alphas: Floats, unit: float
 ) -> Floats:

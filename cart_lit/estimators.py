@@ -87,7 +87,7 @@ class CARTModel(TreeModel):
         path = path_with(tree, self._risk, self.engine)
         return Bunch(ccp_alphas=path.alphas, impurities=path.risks, n_leaves=path.n_leaves)
 
-
+# %% ../nbs/api/12_estimators.ipynb #b5454dcd
 class _OneTree(CARTModel):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow a tree that predicts `y` from the table `X`, with an optional weight for each row."""

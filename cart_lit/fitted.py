@@ -38,7 +38,7 @@ def _listed_nodes(tree: Tree, nodes: Any) -> Bools:
         ends[node] = True
     return ends
 
-
+# %% ../nbs/api/11_fitted.ipynb #b4df8750
 def _cut_by_price(
     tree: Tree, risk: str, engine: str, alpha: Any, n_leaves: Any
 ) -> tuple[Bools, float]:

@@ -44,6 +44,8 @@ def _new_names(parameter: str, given: Any, current: Sequence) -> list[str]:
 def _renamed(schema: Schema, feature_names: Any, class_names: Any) -> Schema:
     if feature_names is not None:
         names = _new_names("feature_names", feature_names, schema.names)
+        if len(set(names)) < len(names):
+            raise ValueError("feature_names gives two columns the same name.")
         columns = (replace(column, name=name) for column, name in zip(schema.columns, names))
         schema = replace(schema, columns=tuple(columns))
     if (
@@ -54,7 +56,7 @@ def _renamed(schema: Schema, feature_names: Any, class_names: Any) -> Schema:
         )
     return schema
 
-
+# %% ../nbs/api/19_models.ipynb #e710ba8b
 def as_tree(model: Any, feature_names: Any = None, class_names: Any = None) -> Tree:
     """The `Tree` of a fitted model, with other names for display if they are given."""
     if hasattr(model, "fit"):

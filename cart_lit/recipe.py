@@ -34,7 +34,7 @@ def n_rows_for(size: Any, n_rows: int) -> int:
         min(int(size), n_rows + 1) if isinstance(size, Integral) else math.ceil(size * n_rows)
     )
 
-
+# %% ../nbs/api/10_recipe.ipynb #0157ba2e
 def limits_for(
     settings: Any, shape: tuple[int, ...], total_weight: float, y_unit: float
 ) -> Limits:

@@ -123,7 +123,7 @@ def _write_atomically(text: str, path: Path) -> None:
     finally:
         draft.unlink(missing_ok=True)
 
-
+# %% ../nbs/api/36_saving.ipynb #7d7b3bc8
 def save(model: Any, path: str | os.PathLike) -> None:
     """Write a fitted model to a JSON file. A scikit-learn tree is converted first.
 
@@ -170,7 +170,7 @@ def _restore_results(model: Any, saved: dict) -> None:
     model.best_index_ = best
     model.ccp_alpha_ = float(results["ccp_alpha"][best])
 
-
+# %% ../nbs/api/36_saving.ipynb #b79cd77a
 def _model_from(saved: dict) -> TreeModel:
     require(saved["estimator"] in ESTIMATORS, "its estimator is unknown")
     model = ESTIMATORS[saved["estimator"]](**saved["parameters"])

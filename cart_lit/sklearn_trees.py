@@ -89,7 +89,7 @@ def favouring(counts: Floats, winners: np.ndarray, others: np.ndarray) -> Floats
     counts[close, winners[close]] *= 1 + 4 * TIE
     return counts
 
-
+# %% ../nbs/api/18_sklearn_trees.ipynb #35cbf27b
 def depth_first_order(model: Any) -> list[int]:
     """scikit-learn's node numbers, in the order of ours. They differ after best-first growth."""
     left, right, order, stack = model.tree_.children_left, model.tree_.children_right, [], [0]

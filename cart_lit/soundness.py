@@ -27,7 +27,7 @@ def _are_labels(values: tuple) -> bool:
         set(values)
     ) == len(values)
 
-
+# %% ../nbs/api/34_soundness.ipynb #d0b094d2
 def _check_column(column: Column) -> None:
     require(
         isinstance(column.name, str) and column.kind in get_args(Kind),
@@ -83,7 +83,7 @@ def _check_shape(skeleton: Skeleton) -> None:
         "a fallback is out of range",
     )
 
-
+# %% ../nbs/api/34_soundness.ipynb #c1983ec1
 def _check_splits(skeleton: Skeleton, schema: Schema) -> None:
     splits, levels = skeleton.splits, skeleton.levels
     feature, n_levels, threshold = splits["feature"], splits["n_levels"], splits["threshold"]

@@ -73,7 +73,7 @@ def _keyed_loss(costs: Mapping, classes: list) -> Floats:
             loss[tuple(_class_number(label, classes, "loss_matrix") for label in pair)] = cost
     return loss
 
-
+# %% ../nbs/api/09_training.ipynb #1c2e9d65
 def read_loss(loss_matrix: Any, classes: list) -> Floats:
     if hasattr(loss_matrix, "loc"):  # a pandas table, labelled by class
         loss_matrix = loss_matrix.to_dict("index")

@@ -46,7 +46,7 @@ def test_sql_asks_about_the_renamed_column(model):
     assert '"col_a"' in sql and "col_b" not in sql
 
 
-@pytest.mark.parametrize("names", [{"c": "width"}, "ab", {"a", "b"}, ["a"], 3])
+@pytest.mark.parametrize("names", [{"c": "width"}, {"a": "b"}, "ab", {"a", "b"}, ["a"], 3])
 def test_names_that_cant_be_matched_are_refused(model, names):
     with pytest.raises((TypeError, ValueError), match="feature_names"):
         cl.export_text(model, feature_names=names)

@@ -157,7 +157,7 @@ class PredictionExplanation(Report):
             [("all rows", ends[0]), *changes, ("this row", ends[1])],
         )
 
-
+# %% ../../nbs/api/46_explain_prediction.ipynb #69bfbe2f
 def trace(tree: Tree, x: Floats, cells: list[str | None]) -> PredictionExplanation:
     """The explanation for the encoded row `x`, whose values read as `cells`."""
     reached = {m: float(shares[0]) for m, _, shares in spread(tree, x[None])}

@@ -85,7 +85,7 @@ def _children(
     cost, gain = tidy([impurity - gain, gain], judge.tolerance).tolist()
     return children, float(cost), gain
 
-
+# %% ../../nbs/api/44_explain_split.ipynb #6ed77772
 def _ratios(model: Any, evidence: Evidence) -> dict[str, tuple[float, float]]:
     X, target, schema = evidence.X, evidence.target, evidence.tree.schema
     options = getattr(model, "min_cases", 2), getattr(model, "subset", True)

@@ -22,7 +22,7 @@ def digits(value: float) -> str:
 def _first_few(terms: list[str], between: str) -> str:
     return between.join(terms if len(terms) <= 6 else [*terms[:5], r"\dots"])
 
-
+# %% ../../nbs/api/43_working.ipynb #5d7f8663
 def _shares(region: Region, digits: Digits) -> list[str]:
     """Each p̂_mk: a fraction if the counts are whole, and otherwise a decimal."""
     assert region.proportions is not None
@@ -53,7 +53,7 @@ def impurity_working(region: Region, criterion: str, digits: Digits = digits) ->
         return f"1 - {shares[region.proportions.argmax()]} = {result}"
     return result
 
-
+# %% ../../nbs/api/43_working.ipynb #196f67bf
 def region_working(region: Region, criterion: str, name: object) -> list[str]:
     if region.mean is None:
         summary = (

@@ -69,7 +69,7 @@ def nesting(tree: Tree) -> Ints:
         need[m] = max(first, second + 1)
     return need
 
-
+# %% ../../nbs/api/32_sql.ipynb #1c1f0d91
 def cases(sql: Dialect, tree: Tree, say: Callable[[int], str], strict: bool = False) -> str:
     """`say(leaf)` for the leaf of each row. If `strict`, NULL for a row that can't answer."""
     need = nesting(tree)
@@ -118,7 +118,7 @@ def mix(sql: Dialect, tree: Tree, k: int, m: int = 0) -> str:
         )
     return "(" + "\n+ ".join(terms) + ")"
 
-
+# %% ../../nbs/api/32_sql.ipynb #1f1ae845
 def mixed_label(sql: Dialect, tree: Tree) -> str:
     # A tilt far above rounding noise gives an exact tie to the first class, as `predict` does.
     scores = [

@@ -37,7 +37,7 @@ def _missing_note(tree: Tree, m: int) -> str:
     usual = ("first", "second")[node.fallback]
     return f" [if missing, first branch by: {'; '.join(tests)}; else {usual}]"
 
-
+# %% ../../nbs/api/30_text.ipynb #e570b5e4
 def export_text(
     model: Any,
     *,
@@ -86,7 +86,7 @@ def _rule(tree: Tree, m: int, conditions: list[Condition]) -> dict[str, Any]:
         return record | {"confidence": float(tree.answers[m, tree.labels[m]])}
     return record | {"confidence": None, "std": float(tree.impurity[m] ** 0.5)}
 
-
+# %% ../../nbs/api/30_text.ipynb #b213da3f
 def export_rules(
     model: Any,
     *,
@@ -127,7 +127,7 @@ def _label(*lines: str) -> str:
     ]
     return '"' + ('" + "' if sum(map(len, lines)) > 2000 else "").join(pieces) + '"'
 
-
+# %% ../../nbs/api/30_text.ipynb #f3616c4c
 def export_graphviz(
     model: Any,
     *,

@@ -47,7 +47,7 @@ def _draw_held_out(ax: Axes, results: dict, best: int, pen: Pen) -> tuple[list, 
         pen.say("chosen: {} leaves").format(sizes[best]),
     ]
 
-
+# %% ../../nbs/api/27_charts.ipynb #ef7af42b
 def plot_pruning(model: Any, *, ax: Axes | None = None, language: str = "en") -> Axes:
     """Draw error against the number of leaves. A cross-validated model also shows its choice.
 

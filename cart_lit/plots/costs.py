@@ -49,7 +49,7 @@ def _draw_thresholds(ax: Axes, offers: Ranking, pen: Pen) -> float:
     ax.set_xticks(at_ticks, list(map(pen.drawable, labels)), **pen.plain)
     return places[costs.argmin()]
 
-
+# %% ../../nbs/api/45_costs.ipynb #0ce1a403
 def _draw_groupings(ax: Axes, offers: Ranking, pen: Pen) -> float:
     costs = offers.costs[:MAX_POINTS]
     ax.plot(np.arange(len(costs)) + 1, costs, ".", color=INK)

@@ -64,7 +64,7 @@ class Card:
             2 * PAD + LINE * bool(self.title) + self.picture_height + 4 + 10 * len(self.notes)
         )
 
-
+# %% ../../nbs/api/25_diagram.ipynb #d7dbd08a
 def _wrapped(text: str, pen: Pen) -> list[str]:
     lines = [""]
     for word in re.findall(r"(?:[≤>] )?\S{1,30}", text):
@@ -73,7 +73,7 @@ def _wrapped(text: str, pen: Pen) -> list[str]:
         lines[-1] = f"{lines[-1]} {word}".strip()
     return lines if len(lines) <= 5 else [*lines[:2], "…", *lines[-2:]]
 
-
+# %% ../../nbs/api/25_diagram.ipynb #bd115bfb
 def _card(tree: Tree, m: int, condition: str, hidden: int, has_rows: bool, pen: Pen) -> Card:
     split = tree[m].split
     card = Card(
@@ -110,7 +110,7 @@ def _draw_bar(ax: Axes, box: Box, tree: Tree, m: int) -> None:
         ],
     )
 
-
+# %% ../../nbs/api/25_diagram.ipynb #20e87744
 def _draw_card(
     ax: Axes, card: Card, x: float, top: float, tree: Tree, m: int, is_lit: bool, pen: Pen
 ) -> Box:
@@ -160,7 +160,7 @@ def _draw_ribbon(
     outline = np.r_[np.c_[x - half, y], np.c_[x + half, y][::-1]]
     ax.add_patch(Polygon(outline, facecolor=color, edgecolor=color, linewidth=0.7, zorder=1))
 
-
+# %% ../../nbs/api/25_diagram.ipynb #1af2d380
 def _draw_ribbons(
     ax: Axes, tree: Tree, cards: dict[int, Card], places: dict, bends: dict, lit: set
 ) -> None:
@@ -188,7 +188,7 @@ def _cards(tree: Tree, nodes: list[int], rows: dict, pen: Pen) -> dict[int, Card
         cards[m] = _card(tree, m, condition, hidden, m in rows, pen)
     return cards
 
-
+# %% ../../nbs/api/25_diagram.ipynb #12ac05a6
 def _arrange(tree: Tree, cards: dict[int, Card]) -> tuple[dict, dict]:
     """The top centre of each card, and the height at which its level ends."""
     centres = tidy(tree.skeleton, {m: card.reach for m, card in cards.items()}, GAP)
@@ -203,7 +203,7 @@ def _arrange(tree: Tree, cards: dict[int, Card]) -> tuple[dict, dict]:
         y += DROP
     return places, bends
 
-
+# %% ../../nbs/api/25_diagram.ipynb #27e70bac
 def _canvas(ax: Axes | None, width: float, height: float, note: str, pen: Pen) -> Axes:
     handles, labels = pen.class_key()
     entry = max((pen.width(label, 9) for label in labels), default=0) + 36

@@ -176,7 +176,7 @@ def draw_miniature(
         )
     _write_labels(ax, box, pen, strip, centred=bool(node.split.codes))
 
-
+# %% ../../nbs/api/24_miniatures.ipynb #3d545377
 def _write_labels(ax: Axes, box: Box, pen: Pen, strip: Strip, centred: bool) -> None:
     room = box.width * (max(strip.edges[1], 0.3 * (len(strip.edges) > 8)) if centred else 0.42)
     for at, text in strip.labels:

@@ -109,7 +109,7 @@ def columns_to_draw(tree: Tree, features: Any) -> list[int]:
         ].tolist()
     )
 
-
+# %% ../../nbs/api/26_partition.ipynb #882657db
 def _typical(x: Floats, column: Column) -> float:
     values, counts = np.unique(x[~np.isnan(x)], return_counts=True)
     if not len(values):
@@ -150,7 +150,7 @@ def _draw_cells(ax: Axes, tree: Tree, leaves: Ints, across: Floats, up: Floats) 
         LineCollection(walls, color=INK, linewidth=1 if len(distinct) < 40 else 0.3)
     )
 
-
+# %% ../../nbs/api/26_partition.ipynb #7ca1e2fe
 def _draw_points(
     ax: Axes, tree: Tree, across: Floats, up: Floats, y: np.ndarray | None, pen: Pen
 ) -> None:

@@ -105,7 +105,7 @@ class ScaledText(Text):
 def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
-
+# %% ../../nbs/api/22_pen.ipynb #677dcec8
 class Pen:
     def __init__(self, schema: Schema, language: str = "en") -> None:
         if language not in ("en", "ja"):
@@ -171,7 +171,7 @@ class Pen:
             ]
         return handles, labels
 
-
+# %% ../../nbs/api/22_pen.ipynb #6ea49808
 def axes_or_new(ax: Axes | None, width: float, height: float) -> Axes:
     """`ax`, or the axes of a new figure of this size in inches."""
     if ax is not None:

@@ -105,7 +105,7 @@ def _sort_of(cell: Any, name: str) -> str:
         "argument must be a string, a number, a boolean, a date, a duration or missing. Convert the column to one of these."
     )
 
-
+# %% ../../nbs/api/05_cells.ipynb #e196a038
 def as_level(value: Any) -> Level:
     """A level as a plain Python value, with 2.0 and 2 the same."""
     if isinstance(value, bool | np.bool_):
@@ -126,7 +126,7 @@ def _category(cells: list) -> Cells:
     codes = np.array([position[level_of[cell]] for cell in cells])
     return Cells("category", np.ones(len(cells), bool), codes, tuple(levels))
 
-
+# %% ../../nbs/api/05_cells.ipynb #0793f927
 def _objects(array: np.ndarray, name: str, as_category: bool) -> Cells:
     cells = array.tolist()
     present = np.array(

@@ -31,7 +31,7 @@ def _ticks(cells: Cells, tick: str, origin: int) -> Floats:
     # Halved first, so that the difference can't overflow int64.
     return ((counts // 2 - whole // 2) * 2.0 + (counts % 2 - whole % 2)) * scale - rest
 
-
+# %% ../../nbs/api/07_encoding.ipynb #9d29027b
 def _time_column(name: str, cells: Cells) -> Column:
     unit, low, high = NANOSECONDS[cells.unit], int(cells.values.min()), int(cells.values.max())
     # A day in a zone doesn't begin on a whole day in UTC.
@@ -90,7 +90,7 @@ def _learn_column(name: str, cells: Cells) -> Column:
         _warn_about_text(name, cells)
     return Column(name, cells.kind, cells.levels)
 
-
+# %% ../../nbs/api/07_encoding.ipynb #a24ae9dd
 def marked_columns(marks: Any, names: list[str]) -> set[int]:
     """The positions of columns given by name, by number, or as a mask."""
     if marks is None or (isinstance(marks, str) and marks == "from_dtype"):
@@ -152,7 +152,7 @@ def _described(kind: str, levels: tuple[Level, ...], zone: str | None) -> str:
         return "text" if any(isinstance(level, str) for level in levels) else "numbers"
     return f"{kind}s with a zone" if zone else f"{kind}s"
 
-
+# %% ../../nbs/api/07_encoding.ipynb #7dea329e
 def _level_codes(cells: Cells, column: Column, unseen: list[str]) -> Floats:
     position = {level: code for code, level in enumerate(column.levels)}
     codes = np.array([position.get(level, np.nan) for level in cells.levels], np.float64)
@@ -167,7 +167,7 @@ def _level_codes(cells: Cells, column: Column, unseen: list[str]) -> Floats:
         )
     return codes[cells.values]
 
-
+# %% ../../nbs/api/07_encoding.ipynb #ba98ad28
 def _encode_column(cells: Cells, column: Column, unseen: list[str]) -> Floats:
     x = np.full(len(cells.present), np.nan)
     if "empty" in (cells.kind, column.kind):

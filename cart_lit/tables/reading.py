@@ -115,7 +115,7 @@ def read_table(X: Any) -> Table:
         )
     return _from_columns(X) if isinstance(X, Mapping) else _from_rows(X)
 
-
+# %% ../../nbs/api/06_reading.ipynb #20d3895c
 def one_row(row: Any) -> Any:
     """A single row, in any form, as a table."""
     if nw.dependencies.is_pandas_like_series(row):

@@ -39,7 +39,7 @@ def _columns(tree: Tree, features: Any) -> list[int]:
         dict.fromkeys(feature for _, feature in sorted(asked, key=lambda pair: pair[0]))
     )[:MAX_COLUMNS]
 
-
+# %% ../../nbs/api/53_widget_follow.ipynb #bd0b7673
 def _outcome(tree: Tree, x: Floats, cells: list[str | None], blanks: list[int]) -> tuple:
     x, cells = x.copy(), [None if j in blanks else cell for j, cell in enumerate(cells)]
     x[blanks] = np.nan

@@ -99,7 +99,7 @@ def _boxes(inside: Bools, across: list[float], up: list[float]) -> list[list[flo
         if is_inside
     ]
 
-
+# %% ../../nbs/api/52_widget_growth.ipynb #e4123f50
 def _walls(tree: Tree, leaves: Ints, across: list[float], up: list[float]) -> dict[int, list]:
     paths = {leaf: set(tree.skeleton.path(leaf)) for leaf in np.unique(leaves)}
     walls: dict[int, list] = {m: [] for m in range(len(tree))}
@@ -113,7 +113,7 @@ def _walls(tree: Tree, leaves: Ints, across: list[float], up: list[float]) -> di
                     walls[owner].append([(cut, along[end])[::order] for end in (start, stop)])
     return walls
 
-
+# %% ../../nbs/api/52_widget_growth.ipynb #c385c486
 def _nodes(
     tree: Tree, leaves: Ints, across: list[float], up: list[float]
 ) -> list[dict[str, Any]]:

@@ -81,7 +81,7 @@ def _side(
 def _digits(tree: Tree) -> Any:
     return "{:.3f}".format if tree.schema.classes else amount_text
 
-
+# %% ../../nbs/api/51_widget_threshold.ipynb #f386e3ff
 def _cut(
     tree: Tree, targets: dict[str, Target], x: Floats, threshold: float, scale: Scale, up: Scale
 ) -> tuple[dict, list]:
@@ -132,7 +132,7 @@ def _column(
         "skipped": f"Rows left out for lack of a value: {skipped}." if skipped else "",
     }
 
-
+# %% ../../nbs/api/51_widget_threshold.ipynb #a75ee5bf
 def drag_threshold(
     model: Any, X: Any, y: Any, node: int = 0, *, sample_weight: Any = None
 ) -> Widget:
