@@ -35,8 +35,9 @@ export: $(READY)  ## Write cart_lit/ from the notebooks
 	$(BIN)/ruff format -q .
 	$(BIN)/nbdev-export
 
+# One at a time, so that the timings in Internals have the machine to themselves.
 run: export  ## Run the notebooks (or NB=path) and store their outputs
-	$(BIN)/nbdev-test $(NB) --save
+	$(BIN)/nbdev-test $(NB) --save --n-workers 1
 	$(BIN)/python scripts/drop_notices.py
 	$(BIN)/nbdev-clean
 
