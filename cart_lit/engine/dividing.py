@@ -23,7 +23,7 @@ from cart_lit.engine.surrogates import (
     new_split,
     value_of,
 )
-from .workspace import Data, Judge, Rules, Tallies
+from .workspace import Data, Judge, Tallies
 from ..skeleton import UNDECIDED
 from ..splits import midpoint
 
@@ -90,7 +90,7 @@ def add_node(ledger: Ledger, bud: Bud, n_splits: int, fallback: int) -> None:
 def ask(
     data: Data,
     tallies: Tallies,
-    rules: Rules,
+    max_surrogates: int | None,
     judge: Judge,
     bud: Bud,
     column: int,
@@ -109,9 +109,9 @@ def ask(
     else:
         ask_threshold(data, cells, column, gap, missing, ledger, moves)
     fallback = np.int64(ledger.splits[own]["missing"])
-    if not judge.learns_missing:
+    if max_surrogates is not None:
         fallback = add_surrogates(
-            data, rules, column, bud, moves, tallies.weight, scratch, ledger
+            data, max_surrogates, column, bud, moves, tallies.weight, scratch, ledger
         )
         splits = ledger.splits[own : ledger.used[SPLITS]]
         for cell in cells[count_known(cells) :]:

@@ -60,7 +60,13 @@ class Bench(NamedTuple):
 # %% ../../nbs/engine/08_driver.ipynb #903f9511
 @kernel
 def grow_subtree(
-    data: Data, tallies: Tallies, rules: Rules, bench: Bench, moves: Ints, room: int
+    data: Data,
+    tallies: Tallies,
+    rules: Rules,
+    max_surrogates: int | None,
+    bench: Bench,
+    moves: Ints,
+    room: int,
 ) -> int:
     """Grow the bud at the bottom of the stack. Returns how many buds are left on it."""
     scratch, ledger, gains, spare, stack = bench
@@ -100,7 +106,17 @@ def grow_subtree(
             data, tallies, judge, bud, scratch, scratch.order[:1], zero, gains, np.bool_(True)
         )
         middle = ask(
-            data, tallies, rules, judge, bud, column, gap, missing, scratch, ledger, moves
+            data,
+            tallies,
+            max_surrogates,
+            judge,
+            bud,
+            column,
+            gap,
+            missing,
+            scratch,
+            ledger,
+            moves,
         )
         left, right = children_of(bud, middle)
         first = 0 if may_split(left, rules) or may_split(right, rules) else len(gains)
@@ -119,10 +135,13 @@ class Offer(NamedTuple):
 
 
 class Workshop:
-    def __init__(self, data: Data, tallies: Tallies, rules: Rules, crew: Crew) -> None:
+    def __init__(
+        self, data: Data, tallies: Tallies, rules: Rules, max_surrogates: int | None, crew: Crew
+    ) -> None:
         self.shared, self.crew, self.local = (data, tallies, rules), crew, threading.local()
         self.data = data
         self.rules = rules
+        self.max_surrogates = max_surrogates
         self.n_rows, self.n_columns = len(data.y), len(data.unordered)
         self.moves, self.room = np.empty(self.n_rows, np.int32), min(2 * self.n_rows, 2**16)
         self.pages: list[tuple[np.ndarray, ...]] = []
@@ -130,7 +149,7 @@ class Workshop:
     @property
     def bench(self) -> Bench:
         if not hasattr(self.local, "bench"):
-            n_splits = 1 + max(self.rules.max_surrogates, 0)
+            n_splits = 1 + (self.max_surrogates or 0)
             n_levels = min(n_splits, int(self.data.unordered.sum())) * self.n_rows
             self.local.bench = Bench(
                 scratch_for(self.data, self.rules),
@@ -183,7 +202,17 @@ def divide(shop: Workshop, bud: Bud, offered: Offer) -> tuple[Bud, Bud]:
     (judge, column, gain), (scratch, ledger, gains, *_) = offered, shop.bench
     gains[column] = gain
     cut = search(*shop.shared[:2], judge, bud, scratch, np.array([column]), 0, gains, True)
-    middle = ask(*shop.shared, judge, bud, column, *cut, scratch, ledger, shop.moves)
+    middle = ask(
+        *shop.shared[:2],
+        shop.max_surrogates,
+        judge,
+        bud,
+        column,
+        *cut,
+        scratch,
+        ledger,
+        shop.moves,
+    )
     shop.turn_page()
     children = children_of(bud, middle)
     columns = shop.data.cells[
@@ -206,7 +235,9 @@ def settle(shop: Workshop, bud: Bud) -> int:
 def grow_freely(shop: Workshop, root: Bud, settled: Callable[[int], object]) -> None:
     def subtree(bud: Bud) -> tuple[list[Bud], int]:
         shop.bench.stack[0] = bud
-        n_waiting = grow_subtree(*shop.shared, shop.bench, shop.moves, shop.room)
+        n_waiting = grow_subtree(
+            *shop.shared, shop.max_surrogates, shop.bench, shop.moves, shop.room
+        )
         return [Bud(*row) for row in shop.bench.stack[:n_waiting].tolist()], shop.turn_page()
 
     most = WORK // (10 * shop.n_columns * (3 + shop.rules.n_classes))
@@ -273,9 +304,14 @@ def grow(
     settled: Callable[[int], object] = lambda n_rows: None,
 ) -> tuple[Skeleton, Ints]:
     """As the book's `grow`. With no `max_surrogates`, missing values get a learned side."""
-    rules, root = rules_for(target, limits, max_surrogates), Bud(0, len(X), 0, limits.seed)
+    rules, root = (
+        rules_for(target, limits, max_surrogates is None),
+        Bud(0, len(X), 0, limits.seed),
+    )
     with Crew(n_threads) as crew:
-        shop = Workshop(*lay_out(X, target, rules, unordered, crew), rules, crew)
+        shop = Workshop(
+            *lay_out(X, target, rules, unordered, crew), rules, max_surrogates, crew
+        )
         if limits.max_leaves:
             grow_best_first(shop, root, limits.max_leaves, settled)
         else:

@@ -15,7 +15,7 @@ from ..arrays import Floats, Ints
 from .kernels import kernel, order_into
 from .searching import Bud, Scratch
 from .sorting import PLACE, count_known, differ
-from .workspace import Data, Rules, Values, value_at
+from .workspace import Data, Values, value_at
 from ..missing import tidy_scores
 from ..proportions import TIE
 from ..skeleton import LEVEL, SPLIT, UNDECIDED
@@ -152,7 +152,7 @@ def imitate(
 @kernel
 def add_surrogates(
     data: Data,
-    rules: Rules,
+    at_most: int,
     own: int,
     bud: Bud,
     side: Ints,
@@ -168,7 +168,7 @@ def add_surrogates(
     decided = left + right
     larger, majority = int(right > left + TIE * decided), max(left, right) / decided
     scratch.keys[:] = 0
-    for column in range(len(scratch.keys) if rules.max_surrogates else 0):
+    for column in range(len(scratch.keys) if at_most else 0):
         if column != own:
             agreement = imitate(
                 data, column, bud, side, weight, decided, larger, ledger, np.bool_(False)
@@ -176,7 +176,7 @@ def add_surrogates(
             if agreement > majority + TIE:
                 scratch.keys[column] = -tidy_scores(agreement, majority)[0]
     order_into(scratch.keys, scratch.order)
-    for column in scratch.order[: rules.max_surrogates]:
+    for column in scratch.order[:at_most]:
         if scratch.keys[column]:
             agreement = imitate(
                 data, column, bud, side, weight, decided, larger, ledger, np.bool_(True)
