@@ -23,6 +23,8 @@ CARTClassifier(engine=sys.argv[1]).fit(X, y).predict(X)
 print(time.perf_counter() - start, int("numba" in sys.modules))
 """
 LONG_FIT = """
+import signal
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts out ignoring it
 from sklearn.datasets import make_friedman1
 from cart_lit import CARTRegressor
 X, y = make_friedman1(2_000_000, 20, noise=1, random_state=0)
