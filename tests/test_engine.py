@@ -17,6 +17,8 @@ from sklearn.base import clone
 from sklearn.datasets import make_classification
 
 from cart_lit import C50Classifier, CARTClassifier, CARTRegressor
+from cart_lit.engine.kernels import Crew
+from cart_lit.engine.sorting import BLANK_RANK, FEW, PLACE, sorted_cells
 
 EXAMPLES = 60 if os.environ.get("NUMBA_DISABLE_JIT") else int(os.environ.get("EXAMPLES", 400))
 OPTIONS = st.fixed_dictionaries(
@@ -82,6 +84,18 @@ def test_engines_grow_the_identical_tree(seed, n_classes, criterion, options):
         y,
         weights,
     )
+
+
+@pytest.mark.parametrize("n_values", [4, FEW, FEW + 1, 4 * FEW])
+def test_both_sorts_keep_ties_in_order_and_blanks_last(n_values):
+    rng = np.random.default_rng(n_values)
+    values = np.r_[np.nan, 0.0, rng.normal(size=n_values - 2) * 10.0 ** rng.integers(-300, 300)]
+    x = rng.permutation(np.r_[values, values, -0.0, -np.nan])
+    cells = sorted_cells(x[:, None], Crew(1))[0]
+    order = np.argsort(x, kind="stable")
+    ranks = np.unique(x, return_inverse=True)[1]
+    assert (cells & PLACE).tolist() == order.tolist()
+    assert (cells >> 32).tolist() == np.where(np.isnan(x), BLANK_RANK, ranks)[order].tolist()
 
 
 @settings(max_examples=EXAMPLES // 4)
