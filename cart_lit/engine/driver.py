@@ -304,10 +304,8 @@ def grow(
     settled: Callable[[int], object] = lambda n_rows: None,
 ) -> tuple[Skeleton, Ints]:
     """As the book's `grow`. With no `max_surrogates`, missing values get a learned side."""
-    rules, root = (
-        rules_for(target, limits, max_surrogates is None),
-        Bud(0, len(X), 0, limits.seed),
-    )
+    rules = rules_for(target, limits, learns_missing=max_surrogates is None)
+    root = Bud(0, len(X), 0, limits.seed)
     with Crew(n_threads) as crew:
         shop = Workshop(
             *lay_out(X, target, rules, unordered, crew), rules, max_surrogates, crew

@@ -252,13 +252,9 @@ def judge_node(
 
 # %% ../../nbs/engine/02_workspace.ipynb #50c35c66
 def open_root(
-    X: Floats,
-    target: Target,
-    limits: Limits,
-    unordered: Bools,
-    learns_missing: bool = True,
+    X: Floats, target: Target, limits: Limits, unordered: Bools
 ) -> tuple[Data, Tallies, Rules, Judge]:
-    rules = rules_for(target, limits, learns_missing)
+    rules = rules_for(target, limits, learns_missing=True)
     data, tallies = lay_out(X, target, rules, unordered, Crew(1))
     sums, numbers = np.empty(3 + rules.n_classes), np.empty(rules.n_classes, np.int64)
     return data, tallies, rules, judge_node(data, tallies, rules, 0, len(X), sums, numbers)
