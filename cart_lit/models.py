@@ -48,9 +48,8 @@ def _renamed(schema: Schema, feature_names: Any, class_names: Any) -> Schema:
             raise ValueError("feature_names gives two columns the same name.")
         columns = (replace(column, name=name) for column, name in zip(schema.columns, names))
         schema = replace(schema, columns=tuple(columns))
-    if (
-        class_names is not None and class_names is not True
-    ):  # True is scikit-learn's "show them"
+    # True is scikit-learn's "show them".
+    if class_names is not None and class_names is not True:
         schema = replace(
             schema, classes=tuple(_new_names("class_names", class_names, schema.classes))
         )

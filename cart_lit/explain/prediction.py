@@ -197,5 +197,6 @@ def explain_prediction(
     - `row`: a dict, a list, a pandas Series, or a table of one row.
     - `feature_names`, `class_names`: names to show in place of the model's own.
     """
-    tree, named = as_tree(model), as_tree(model, feature_names, class_names)
+    tree = as_tree(model)
+    named = as_tree(tree, feature_names, class_names)
     return trace(named, encode_row(tree, row)[0], cell_texts(tree, one_row(row)))

@@ -121,7 +121,7 @@ def explain_split(
     - `feature_names`, `class_names`: names to show in place of the model's own.
     """
     evidence = evidence_at(model, X, y, node, sample_weight)
-    evidence = replace(evidence, tree=as_tree(model, feature_names, class_names))
+    evidence = replace(evidence, tree=as_tree(evidence.tree, feature_names, class_names))
     tree, node, rows = evidence.tree, evidence.node, np.arange(len(evidence.X))
     region = region_of(evidence.target, rows)
     candidates = rank(evidence, search_for(model, evidence), region.impurity)

@@ -254,7 +254,8 @@ def plot_tree(
     - `language`: "en" or "ja", for the figure's own words.
     - `feature_names`, `class_names`: names to show in place of the model's own.
     """
-    fitted, tree = as_tree(model), as_tree(model, feature_names, class_names)
+    fitted = as_tree(model)
+    tree = as_tree(fitted, feature_names, class_names)
     nodes = shown_nodes(tree, node_number(tree, node), max_depth)
     pen = Pen(tree.schema, language)
     if (X is None) != (y is None):

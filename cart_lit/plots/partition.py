@@ -206,7 +206,8 @@ def plot_partition(
     - `language`: "en" or "ja".
     - `feature_names`, `class_names`: names to show in place of the model's own.
     """
-    fitted, tree = as_tree(model), as_tree(model, feature_names, class_names)
+    fitted = as_tree(model)
+    tree = as_tree(fitted, feature_names, class_names)
     matrix = encode(X, fitted.schema)
     features = columns_to_draw(tree, features)
     pen = Pen(tree.schema, language)
