@@ -1,30 +1,17 @@
-"""Run a notebook in a process of its own, forked from one that has done the slow imports."""
+"""Call a function in a process of its own, forked from one that has done the slow imports."""
 
 import multiprocessing
-import sys
 
 FORKS = multiprocessing.get_context("forkserver")
+# Not cart_lit: tests rely on its being imported afresh.
 FORKS.set_forkserver_preload(
-    [
-        "nbdev.test",
-        "pandas",
-        "sklearn.datasets",
-        "sklearn.ensemble",
-        "matplotlib.figure",
-        "numba",
-    ]
+    ["pandas", "pyarrow.parquet", "sklearn.datasets", "sklearn.ensemble", "matplotlib.figure"]
 )
 
 
-def _run(path, save):
-    from nbdev.test import test_nb
-
-    sys.exit(not test_nb(path, save=save)[0])
-
-
-def passes_alone(path, save=False):
-    """Whether every cell runs. A failure's traceback goes to standard error."""
-    process = FORKS.Process(target=_run, args=(path, save))
+def passes_alone(function, *arguments):
+    """Whether the call returns. A failure's traceback goes to standard error."""
+    process = FORKS.Process(target=function, args=arguments)
     process.start()
     process.join()
     return process.exitcode == 0

@@ -41,3 +41,9 @@ def code_cells(path):
 def run(source, names, label="cell"):
     without_magics = re.sub(r"^( *)%.*", r"\1pass", source, flags=re.MULTILINE)
     exec(compile(without_magics, label, "exec"), names)
+
+
+def run_in_kernel(path):
+    from nbdev.test import test_nb
+
+    assert test_nb(path)[0]

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from cart_lit import (
     C50Classifier,
@@ -108,3 +109,16 @@ def whole_text(model):
     """Every tree or rule set in a model."""
     parts = getattr(model, "estimators_", None) or getattr(model, "outputs_", [model])
     return "\n".join(export_text(part, show_missing=True) for part in parts)
+
+
+def twice_the_minority(counts):
+    """An impurity of a user's own. A stored pickle names it, so it must stay here."""
+    return 2 * (1 - counts.max() / counts.sum())
+
+
+def input_for(name, X):
+    """What the stored model of this name takes of the `messy` table."""
+    numbers = X[["price", "noisy"]]
+    if name == "sparse":
+        return csr_array(numbers.where(numbers > 0.6, 0).to_numpy())
+    return numbers if name == "from_sklearn" else X

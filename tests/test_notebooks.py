@@ -6,7 +6,7 @@ import re
 
 import pytest
 from forking import passes_alone
-from notebooks import CHAPTERS, NOTEBOOKS, code_cells, name_of, run
+from notebooks import CHAPTERS, NOTEBOOKS, code_cells, name_of, run, run_in_kernel
 
 EXPORTED = re.compile(r"^#\| *exports?\b", re.MULTILINE)
 
@@ -19,7 +19,7 @@ def module_of(path):
 @pytest.mark.compiled
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=name_of)
 def test_as_written(path):
-    assert passes_alone(path)
+    assert passes_alone(run_in_kernel, path)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from samples import FIXTURES, MODELS, awkward, chain, fitted, messy, whole_text
+from samples import FIXTURES, MODELS, awkward, chain, fitted, messy
 from sklearn.model_selection import KFold
 from sklearn.tree import DecisionTreeClassifier
 
@@ -75,20 +75,6 @@ def test_unusual_trees_come_back(X, y, path):
     ).fit(X, y)
     save(model, path)
     assert load(path).tree_ == model.tree_ and load(path).classes_.dtype == model.classes_.dtype
-
-
-@pytest.mark.parametrize("stored", STORED, ids=lambda path: f"{path.parent.name}/{path.name}")
-def test_stored_models_still_open(stored):
-    model = opened(stored)
-    expected = json.loads(stored.with_suffix(".expected").read_text())
-    assert repr(model).split() == expected["repr"].split()
-    assert whole_text(model).replace("weights [", "[") == expected["text"].replace(
-        "weights [", "["
-    )
-    assert (
-        model.predict(pd.read_parquet(stored.with_name("rows.parquet"))).tolist()
-        == expected["predict"]
-    )
 
 
 @pytest.mark.parametrize(

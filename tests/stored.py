@@ -1,0 +1,68 @@
+"""Open a stored file, and hold it to what it did when it was written.
+
+cart_lit is imported late, so that in a new process it is the pickle that first imports it.
+"""
+
+import json
+import pickle
+import re
+import sys
+
+import joblib
+import numpy as np
+import pandas as pd
+
+READERS = {".pickle": lambda path: pickle.loads(path.read_bytes()), ".joblib": joblib.load}
+
+
+def words_of(text):
+    """Without the address that a function's repr has."""
+    return re.sub(r"0x[0-9a-f]+", "", text).split()
+
+
+def check_model(model, path):
+    from samples import input_for, whole_text
+
+    expected = json.loads(path.with_suffix(".expected").read_text())
+    folder = next(folder for folder in path.parents if folder.name.startswith("format"))
+    rows = input_for(path.stem, pd.read_parquet(folder / "rows.parquet"))
+    assert words_of(repr(model)) == words_of(expected["repr"])
+    text, stored_text = whole_text(model), expected["text"]
+    assert text.replace("weights [", "[") == stored_text.replace("weights [", "[")
+    assert model.predict(rows).tolist() == expected["predict"]
+    if "predict_proba" in expected:
+        np.testing.assert_allclose(model.predict_proba(rows), expected["predict_proba"], 1e-12)
+
+
+def check_part(part, path):
+    """A bare tree or rule set must serve its model, as `loss.tree_.pickle` serves `loss`."""
+    from cart_lit import load
+
+    name, attribute = path.stem.split(".")
+    whole = path.parent.parent / f"{name}.json"
+    model = load(whole)
+    assert type(part) is type(getattr(model, attribute))
+    setattr(model, attribute, part)
+    check_model(model, whole)
+
+
+def check_unfitted(model, path):
+    from samples import labels_of, messy
+
+    X, score = messy(100)
+    assert not hasattr(model, "tree_")
+    check_model(model.fit(X, labels_of(score)), path)
+
+
+def check_file(path):
+    if path.suffix == ".json":
+        from cart_lit import load
+
+        return check_model(load(path), path)
+    check = {"parts": check_part, "unfitted": check_unfitted}.get(path.parent.name, check_model)
+    check(READERS[path.suffix](path), path)
+
+
+def check_file_first(path):
+    assert "cart_lit" not in sys.modules
+    check_file(path)
