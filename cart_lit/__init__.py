@@ -1,16 +1,9 @@
 """Decision trees, derived step by step: a book that is also an exact, fast library."""
 
-# Not generated: nbdev keeps the version here. See nbs/internals/01_package.ipynb.
+# Not generated: nbdev keeps the version here. The public names are in __init__.pyi.
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from . import aliases, public
+__version__ = "0.3.0"
 
-__version__ = "0.2.0"
-
-if TYPE_CHECKING:  # a checker that saw __getattr__ would accept any name
-    from .public import *  # noqa: F403
-else:
-    __all__, __getattr__, __dir__ = public.__all__, public.fetch, public.offered
-
-aliases.install()
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -90,18 +90,13 @@ website:
             contents: internals/widgets/*.ipynb
           - section: Around the layers
             contents:
-              - internals/01_package.ipynb
               - internals/02_arrays.ipynb
               - internals/03_datasets.ipynb
-              - internals/04_aliases.ipynb
               - internals/05_warning.ipynb
               - internals/06_exercises.ipynb
               - internals/07_attempts.ipynb
               - internals/08_bootstrap.ipynb
               - internals/09_command.ipynb
-              - internals/retired/01_search.ipynb
-              - internals/retired/02_trees.ipynb
-              - internals/retired/03_selection.ipynb
 
 format:
   html:

@@ -6,7 +6,6 @@ import shutil
 import subprocess
 
 from downloads import write_downloads
-from moved_pages import keep_old_addresses
 from navigation import mend_navigation
 from programs import ROOT, provide
 from readme import build_readme
@@ -54,7 +53,6 @@ def main() -> None:
     add_search(SITE)
     build_readme()
     write_downloads(SITE / "notebooks")
-    keep_old_addresses(SITE)
     print("\nThe site is in _docs/. To read it, run")
     print("    python3 -m http.server --bind 127.0.0.1 --directory _docs")
     print("and open http://127.0.0.1:8000")

@@ -4,9 +4,11 @@ import json
 import shutil
 import subprocess
 import sys
+from importlib.metadata import files
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
+import lazy_loader
 import numpy as np
 from programs import ROOT, TOOLS
 from sklearn.datasets import load_iris, load_wine
@@ -66,8 +68,11 @@ def copy_python(folder: Path, tables: dict[str, dict]) -> int:
         shutil.copy(PACKAGES / "pyodide" / name, folder)
     shutil.copy(numpy_wheel(), folder / "numpy.whl")
     with ZipFile(folder / "book.zip", "w", ZIP_DEFLATED) as book:
-        for module in sorted((ROOT / "cart_lit").glob("*.py")):
+        for module in sorted((ROOT / "cart_lit").glob("*.py*")):
             book.write(module, module.relative_to(ROOT))
+        book.write(lazy_loader.__file__, "lazy_loader.py")
+        (licence,) = (file for file in files("lazy_loader") if file.name == "LICENSE.md")
+        book.write(licence.locate(), "LICENSE-lazy_loader.md")
         for name, table in tables.items():
             book.writestr(f"tables/{name}.json", json.dumps(table))
     fetched = *PYODIDE_DOWNLOADS, "numpy.whl", "book.zip"

@@ -1,49 +1,43 @@
 """The package loads its names lazily, and a type checker still sees them."""
 
-import ast
 import re
 import subprocess
 import sys
-from importlib import import_module
-from pathlib import Path
 
 import pytest
 from samples import ROOT
 
 import cart_lit
-from cart_lit.aliases import MOVED
 
 
-def test_checkers_are_shown_the_names_that_python_loads():
-    source = ast.parse(Path(cart_lit.public.__file__).read_text(encoding="utf-8"))
-    block = next(node for node in source.body if isinstance(node, ast.If))
-    shown = {
-        alias.name: import_module("." + (line.module or ""), "cart_lit")
-        if line.level
-        else import_module(line.module)
-        for line in block.body
-        for alias in line.names
-    }
-    assert shown.keys() == set(cart_lit.__all__) <= set(dir(cart_lit))
-    for name, home in shown.items():
-        assert getattr(cart_lit, name) is getattr(home, name)
+@pytest.mark.parametrize("name", cart_lit.__all__)
+def test_a_public_name_loads(name):
+    assert getattr(cart_lit, name).__name__ in (name, f"cart_lit.{name}")
+    assert name in dir(cart_lit)
 
 
 @pytest.mark.parametrize("name", ["Shrub", "not a name", "no.such"])
 def test_an_unknown_name_is_an_attribute_error(name):
-    for module in (cart_lit, cart_lit.tree, cart_lit.c50):
-        assert not hasattr(module, name)
-
-
-def test_a_folder_with_an_alias_has_no_code_that_would_be_skipped():
-    files = [ROOT / "cart_lit" / old / "__init__.py" for old in MOVED]
-    assert {file.read_text() for file in files if file.exists()} == {""}
+    assert not hasattr(cart_lit, name)
 
 
 @pytest.mark.compiled
-def test_released_modules_are_attributes_of_the_package():
-    program = "import cart_lit as c; c.tree.walk, c.c50.deal, c.plots.costs.plot_costs, c.tables.cells"
-    subprocess.run([sys.executable, "-c", program], check=True)
+@pytest.mark.parametrize(
+    "use, expected",
+    [
+        ("pass", []),
+        ("from cart_lit import gini, plain, squared_error", ["numpy"]),
+        ("cl.impurity.gini", ["numpy"]),
+        ("cl.exercises, cl.arrays, cl.proportions, cl.regression", ["numpy"]),
+        ("cl.CARTClassifier().fit([[0], [1]], [0, 1])", ["numpy", "scipy", "sklearn"]),
+    ],
+)
+def test_only_what_is_needed_is_loaded(use, expected):
+    heavy = "numpy", "scipy", "sklearn", "matplotlib", "numba", "nbdev"
+    report = f"print(*[name for name in {heavy} if name in sys.modules])"
+    program = f"import sys, cart_lit as cl; {use}; {report}"
+    loaded = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True)
+    assert loaded.split() == expected
 
 
 @pytest.mark.compiled

@@ -12,7 +12,7 @@ from notebooks import cells, name_of
 from public_names import ESTIMATORS, FUNCTIONS, fitted, fitted_names, methods_of
 from samples import ROOT
 
-from cart_lit import plain
+from cart_lit import ClassCriterion, NumberCriterion, plain
 from cart_lit.estimators.docstrings import entries_in, is_fitted_name
 from cart_lit.model.tree import Node
 
@@ -74,6 +74,12 @@ def test_the_columns_of_cv_results_are_those_described(thing):
     described = re.findall(r"^ +- `(\w+)`: ", entries_of(thing)["cv_results_"], re.MULTILINE)
     scored = thing(scoring="r2", cv=2).fit([[0], [1]] * 4, [0, 1] * 4)
     assert described == list(fitted(thing).cv_results_ | scored.cv_results_)
+
+
+@each([ClassCriterion, NumberCriterion])
+def test_each_base_class_has_an_example(thing):
+    assert f"({thing.__name__}):" in source_of(FOLDER / "15_criteria.ipynb")
+    assert f"[`{thing.__name__}`]" in source_of(FOLDER.parent / "api.ipynb")
 
 
 @each(ESTIMATORS + FUNCTIONS)

@@ -10,6 +10,13 @@ import pytest
 from samples import ROOT
 
 pytestmark = pytest.mark.compiled
+NOT_GENERATED = [
+    "cart_lit/__init__.py",
+    "cart_lit/c50_classifier.py",
+    "cart_lit/cross_validated.py",
+    "cart_lit/estimators/__init__.py",
+    "cart_lit/state/__init__.py",
+]
 
 
 def run(command, folder=ROOT):
@@ -48,8 +55,8 @@ def modules(root):
 def sources(tmp_path):
     """A copy of the project, without the generated modules."""
     shutil.copytree(ROOT / "nbs", tmp_path / "nbs")
-    (tmp_path / "cart_lit").mkdir()
-    for name in ("pyproject.toml", "cart_lit/__init__.py"):
+    for name in ["pyproject.toml", *NOT_GENERATED]:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
         shutil.copy(ROOT / name, tmp_path / name)
     return tmp_path
 

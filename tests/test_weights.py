@@ -91,15 +91,6 @@ def test_testing_a_row_again_adds_no_row(cv):
     assert model.cv_results_["cv_std_error"] == pytest.approx(expected)
 
 
-def test_the_released_sums_keep_their_form():
-    from cart_lit.selection import errors_if_stopped, mean_and_standard_error
-
-    root = cl.CARTRegressor().fit([[0]], [1.0]).tree_
-    sums = errors_if_stopped(root, np.array([0, 0]), np.array([0.0, 3]), np.array([2.0, 1]))
-    np.testing.assert_allclose(sums, [[6, 18]])
-    np.testing.assert_allclose(mean_and_standard_error(sums, 3, 2), [[2], [1]])
-
-
 def counted_case(seed):
     """A model with random options, a table of counts, and the table written out."""
     model, (X, y, _) = case(seed)

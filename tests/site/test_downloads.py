@@ -64,6 +64,7 @@ def test_it_says_to_install_the_books_wheel(chapter, book):
 def test_the_wheel_holds_the_library_and_brings_jupyter(book):
     with ZipFile(next(book.glob("*.whl"))) as wheel:
         assert wheel.read("cart_lit/plain.py") == (ROOT / "cart_lit/plain.py").read_bytes()
+        assert "cart_lit/__init__.pyi" in wheel.namelist()
         (metadata,) = (name for name in wheel.namelist() if name.endswith("/METADATA"))
         assert b'Requires-Dist: jupyterlab; extra == "notebooks"' in wheel.read(metadata)
 
