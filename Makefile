@@ -9,11 +9,12 @@ FLOORS := .venv-floors
 FLOOR_PINS = $(shell sed -nE 's/>=/==/g; s/^(sql_)?requirements = //p' settings.ini)
 FLOOR_TOOLS := pytest pytest-xdist hypothesis grimp pandas polars pyarrow duckdb matplotlib-fontja
 # The tests that lean most on a dependency.
-FLOOR_TESTS := $(patsubst %,tests/test_%.py,sql tables contract pictures widgets names saving \
+FLOOR_TESTS := $(patsubst %,tests/test_%.py,sql tables contract pictures widgets names saving stored \
 	containers labels pruning engine converting compiling)
 export PATH := $(BIN):$(PATH)
 
-.PHONY: book lab site test test-floors test-site test-engines coverage bench export run lint lock
+.PHONY: book lab site test test-site test-release test-floors test-install test-jupyter \
+	test-engines coverage bench export run lint lock
 
 book: run site  ## Export, run every notebook, and build the site into _docs/
 
@@ -23,16 +24,24 @@ lab: $(LAB)/.ready my_book  ## Open a copy of the chapters in JupyterLab
 site: $(READY)  ## Build the site and the README from the notebooks' stored outputs
 	$(BIN)/python scripts/build_site.py
 
-test: $(READY)  ## Everything that needs no browser and no server
+test: $(READY)  ## Every check that needs no browser, server or second environment
 	$(BIN)/pytest -q -n 2 --dist worksteal
+
+test-release: test-floors test-install test-jupyter coverage  ## The checks again, in other settings
 
 # The tests left out would compile the whole engine again.
 test-floors: $(FLOORS)/.ready  ## The library's tests, on the oldest versions that it allows
 	NUMBA_CACHE_DIR=$(abspath $(FLOORS))/numba EXAMPLES=40 $(FLOORS)/bin/python -m pytest -q \
 		-n 2 --dist worksteal -k "not damaged_cache and not the_command" $(FLOOR_TESTS)
 
+test-install: $(READY)  ## Install a wheel and a git URL in a new environment, and use them
+	$(BIN)/pytest -q tests/install
+
+test-jupyter: $(READY)  ## Run the notebooks' own cells in IPython, magics and figures included
+	@echo $(NB) | xargs -n 1 -P 2 $(BIN)/nbdev-test
+
 test-site: site  ## Drive the built site in Chromium
-	$(BIN)/pytest -q -n 2 tests/site
+	$(BIN)/pytest -q -n 2 --dist worksteal tests/site
 
 test-engines: $(READY)  ## Run exported SQL in PostgreSQL and Spark
 	$(BIN)/uv pip install -q --python $(BIN)/python -r tests/engines/requirements.txt

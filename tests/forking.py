@@ -1,17 +1,15 @@
 """Call a function in a process of its own, forked from one that has done the slow imports."""
 
 import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
 
 FORKS = multiprocessing.get_context("forkserver")
-# Not cart_lit: tests rely on its being imported afresh.
+# Neither cart_lit nor IPython: tests rely on their not having been imported.
 FORKS.set_forkserver_preload(
     ["pandas", "pyarrow.parquet", "sklearn.datasets", "sklearn.ensemble", "matplotlib.figure"]
 )
 
 
-def passes_alone(function, *arguments):
-    """Whether the call returns. A failure's traceback goes to standard error."""
-    process = FORKS.Process(target=function, args=arguments)
-    process.start()
-    process.join()
-    return process.exitcode == 0
+def call_alone(function, *arguments):
+    with ProcessPoolExecutor(1, FORKS) as pool:
+        return pool.submit(function, *arguments).result()

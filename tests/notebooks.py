@@ -1,7 +1,9 @@
 """Reading the notebooks' cells, and running them without Jupyter."""
 
+import ast
 import json
 import re
+from symtable import symtable
 
 from samples import ROOT
 
@@ -9,6 +11,10 @@ NOTEBOOKS = sorted(
     path for path in (ROOT / "nbs").rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts
 )
 CHAPTERS = [path for path in NOTEBOOKS if path.parent.name == "book"]
+SCRIPTS = [
+    ROOT / "nbs/index.ipynb",
+    *(path for path in NOTEBOOKS if path.parent.name == "howto"),
+]
 
 
 def name_of(path):
@@ -38,12 +44,25 @@ def code_cells(path):
     ]
 
 
+def without_magics(source):
+    return re.sub(r"^( *)%[a-z].*", r"\1pass", source, flags=re.MULTILINE)
+
+
+def names_bound_by(source):
+    symbols = symtable(without_magics(source), "cell", "exec").get_symbols()
+    return {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
+
+
+def render(value):
+    """Make each form of `value` that Jupyter would ask for."""
+    for form in ("__repr__", "_repr_html_", "_repr_markdown_"):
+        if method := getattr(type(value), form, None):
+            method(value)
+
+
 def run(source, names, label="cell"):
-    without_magics = re.sub(r"^( *)%.*", r"\1pass", source, flags=re.MULTILINE)
-    exec(compile(without_magics, label, "exec"), names)
-
-
-def run_in_kernel(path):
-    from nbdev.test import test_nb
-
-    assert test_nb(path)[0]
+    cell = ast.parse(without_magics(source), label)
+    last = cell.body.pop() if cell.body and isinstance(cell.body[-1], ast.Expr) else None
+    exec(compile(cell, label, "exec"), names)
+    if last:
+        render(eval(compile(ast.Expression(last.value), label, "eval"), names))

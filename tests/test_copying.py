@@ -4,19 +4,26 @@ import html
 import json
 import os
 import re
-import subprocess
 import sys
+from contextlib import redirect_stdout
+from importlib import import_module
+from io import StringIO
 
+import matplotlib
 import pytest
-from notebooks import name_of
+from forking import call_alone
+from notebooks import SCRIPTS, name_of, names_bound_by, run
 from samples import FIXTURES, ROOT
 
 pytestmark = pytest.mark.compiled
-PAGES = [ROOT / "nbs/index.ipynb", *sorted((ROOT / "nbs/howto").glob("*.ipynb"))]
 
 
 def has(cell, directive):
     return f"#| {directive}" in map(str.strip, cell["source"])
+
+
+def is_seen(cell):
+    return not has(cell, "hide") and not has(cell, "echo: false")
 
 
 def examples(page):
@@ -26,7 +33,7 @@ def examples(page):
         if cell["cell_type"] != "code":
             below = []
         elif not has(cell, "hide"):
-            if not has(cell, "echo: false"):
+            if is_seen(cell):
                 below = []
                 found.append(("".join(cell["source"]), below))
             if not has(cell, "output: false"):
@@ -34,22 +41,33 @@ def examples(page):
     return found
 
 
-def run_as_script(sources, folder):
-    """What each piece printed. `screen` adds marks for windows and files."""
-    script = folder.with_suffix(".py")
-    pieces = (f"{source}\nscreen.end_cell()\n" for source in sources)
-    script.write_text("import screen\n" + "".join(pieces), encoding="utf-8")
-    folder.mkdir()
-    paths = os.pathsep.join(map(str, [FIXTURES / "terminal", ROOT]))
-    done = subprocess.run(
-        [sys.executable, "-X", "utf8", script],
-        cwd=folder,
-        env=os.environ | {"PYTHONPATH": paths, "MPLBACKEND": "module://screen"},
-        capture_output=True,
-        encoding="utf-8",
-    )
-    assert done.returncode == 0, done.stderr
-    return done.stdout.split("<end of cell>\n")[:-1]
+def run_as_script(page, folder):
+    """What each piece printed. `screen` adds marks for windows and files.
+
+    The cells that a reader doesn't see run too. They can use the script's names, but the
+    script can't use theirs.
+    """
+    os.chdir(folder)
+    sys.path.insert(0, str(FIXTURES / "terminal"))
+    matplotlib.use("module://screen")
+    screen = import_module("screen")
+    names, printed = {"__name__": "__main__"}, []
+    unseen_names = names | {"display": repr, "Markdown": str}
+    for number, cell in enumerate(json.loads(page.read_bytes())["cells"]):
+        if cell["cell_type"] != "code":
+            continue
+        source, label = "".join(cell["source"]), f"{page.name}, cell {number}"
+        if is_seen(cell):
+            with redirect_stdout(StringIO()) as output:
+                exec(compile(source, label, "exec"), names)
+                screen.end_cell()
+            printed.append(output.getvalue())
+            unseen_names |= {
+                name: names[name] for name in names_bound_by(source) & names.keys()
+            }
+        else:
+            run(re.sub(r"from IPython.*", "", source), unseen_names, label)
+    return printed
 
 
 def words(text):
@@ -64,13 +82,15 @@ def text_of(output):
     return "".join(data.get("text/plain") or output["text"])
 
 
-@pytest.mark.parametrize("page", PAGES, ids=name_of)
+@pytest.mark.parametrize("page", SCRIPTS, ids=name_of)
 def test_a_script_gives_every_result_that_the_page_shows(page, tmp_path):
     sources, results = zip(*examples(page))
     assert any(results)
     folder = tmp_path / "reader"
+    folder.mkdir()
+    (tmp_path / "benchmarks").symlink_to(ROOT / "benchmarks")  # the home page quotes them
     for source, outputs, printed in zip(
-        sources, results, run_as_script(sources, folder), strict=True
+        sources, results, call_alone(run_as_script, page, folder), strict=True
     ):
         pictures = re.findall(r"<window>|<saved .*\.(?:png|svg|pdf)>", printed)
         saved = re.findall(r"<saved (.*\.html)>", printed)

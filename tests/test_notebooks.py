@@ -1,14 +1,13 @@
-"""Every notebook runs twice: with its own cells, and with the exported module in their place."""
+"""Every notebook runs against the package. test_copying.py runs those that are also scripts."""
 
-import importlib
 import json
 import re
+from importlib import import_module
 
 import pytest
-from forking import passes_alone
-from notebooks import CHAPTERS, NOTEBOOKS, code_cells, name_of, run, run_in_kernel
+from notebooks import NOTEBOOKS, SCRIPTS, code_cells, name_of, names_bound_by, run
 
-EXPORTED = re.compile(r"^#\| *exports?\b", re.MULTILINE)
+EXPORTED = re.compile(r"^#\| *export[si]?\b *(\S*)", re.MULTILINE)
 
 
 def module_of(path):
@@ -16,26 +15,31 @@ def module_of(path):
     return found and f"cart_lit.{found[1]}".removesuffix(".__init__")
 
 
-@pytest.mark.compiled
-@pytest.mark.parametrize("path", NOTEBOOKS, ids=name_of)
-def test_as_written(path):
-    assert passes_alone(run_in_kernel, path)
+def run_against_the_package(sources, module, label="notebook"):
+    """An exported cell isn't run. It brings in its own names, and no others, from its module."""
+    names = {"__name__": "__main__"}
+    for number, source in enumerate(sources):
+        if exported := EXPORTED.search(source):
+            home = vars(import_module(f"cart_lit.{exported[1]}" if exported[1] else module))
+            names |= {name: home[name] for name in names_bound_by(source) & home.keys()}
+        elif "#| eval: false" not in source:
+            run(source, names, f"{label}, code cell {number}")
 
 
-@pytest.mark.parametrize(
-    "path", [path for path in NOTEBOOKS if module_of(path) or path in CHAPTERS], ids=name_of
-)
-def test_against_the_package(path, monkeypatch):
+@pytest.mark.parametrize("path", [p for p in NOTEBOOKS if p not in SCRIPTS], ids=name_of)
+def test_it_runs(path, monkeypatch):
     """This also runs the chapters' solutions, which Jupyter sees only as text."""
     monkeypatch.chdir(path.parent)
-    added_to = re.findall(r"#\| exports (\S+)", "\n".join(code_cells(path)))
-    names = {}
-    for module in filter(None, [module_of(path), *(f"cart_lit.{name}" for name in added_to)]):
-        names |= vars(importlib.import_module(module))
-    names["__name__"] = "__main__"
-    for number, cell in enumerate(code_cells(path)):
-        if not EXPORTED.search(cell):
-            run(cell, names, f"{path.name}, code cell {number}")
+    monkeypatch.syspath_prepend(path.parent)
+    run_against_the_package(code_cells(path), module_of(path), path.name)
+
+
+@pytest.mark.parametrize("example", ["gini([1, 1])", "np.ones(2)"])
+def test_a_name_is_unknown_until_its_cell(example):
+    exported = "#| exports\nimport numpy as np\ndef gini(counts): raise NotImplementedError"
+    run_against_the_package([exported, example], "cart_lit.impurity")
+    with pytest.raises(NameError):
+        run_against_the_package([example, exported], "cart_lit.impurity")
 
 
 def test_no_two_notebooks_export_one_module():

@@ -1,4 +1,4 @@
-"""The package loads its names lazily, and a type checker still sees them."""
+"""The package loads its names lazily."""
 
 import re
 import subprocess
@@ -38,28 +38,6 @@ def test_only_what_is_needed_is_loaded(use, expected):
     program = f"import sys, cart_lit as cl; {use}; {report}"
     loaded = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True)
     assert loaded.split() == expected
-
-
-@pytest.mark.compiled
-def test_mypy_knows_the_public_names_and_no_others():
-    program = (
-        "import cart_lit\nreveal_type(cart_lit.CARTRegressor().get_depth())\ncart_lit.Shrub"
-    )
-    said = subprocess.run(
-        [
-            sys.executable,
-            "-m",
-            "mypy",
-            "--config-file=",
-            "--follow-imports=silent",
-            "-c",
-            program,
-        ],
-        cwd=ROOT,
-        capture_output=True,
-        text=True,
-    ).stdout
-    assert 'int"' in said and 'has no attribute "Shrub"' in said
 
 
 def test_nothing_is_imported_from_scikit_learns_private_modules():

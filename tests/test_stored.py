@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from forking import passes_alone
+from forking import call_alone
 from samples import FIXTURES
 from stored import check_file, check_file_first
 
@@ -34,4 +34,4 @@ def test_it_opens_and_predicts_as_stored(path):
 @pytest.mark.compiled
 @pytest.mark.parametrize("path", FIRST_IMPORTS.values(), ids=name_of)
 def test_a_pickle_opens_before_cart_lit_is_imported(path):
-    assert passes_alone(check_file_first, path)
+    call_alone(check_file_first, path)

@@ -25,15 +25,3 @@ jobs:
           cache-dependency-path: requirements.lock
       - run: sudo apt-get update && sudo apt-get install -y graphviz
       - run: make test
-
-  floors:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v6
-      - uses: actions/setup-python@v6
-        with:
-          python-version: "3.11"
-          cache: pip
-          cache-dependency-path: requirements.lock
-      - run: sudo apt-get update && sudo apt-get install -y graphviz
-      - run: make test-floors

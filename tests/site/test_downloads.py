@@ -1,11 +1,13 @@
 """A downloaded chapter, alone or in the whole book, is fit for a reader in Jupyter."""
 
 import re
+import subprocess
+import sys
 from zipfile import ZipFile
 
 import nbformat
 import pytest
-from notebooks import CHAPTERS, cells, code_cells, is_solution, name_of, run
+from notebooks import CHAPTERS, cells, code_cells, is_solution, name_of, without_magics
 from samples import ROOT
 
 DOWNLOADS = ROOT / "_docs/notebooks"
@@ -88,8 +90,16 @@ def test_a_link_that_cannot_work_names_its_page(book):
 
 
 @each_chapter
-def test_it_runs_from_top_to_bottom_with_its_solutions(chapter, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    names = {"__name__": "__main__"}
-    for number, cell in enumerate(code_cells(DOWNLOADS / chapter.name)):
-        run(cell, names, f"{chapter.name}, code cell {number}")
+def test_it_and_its_solutions_need_no_hidden_cell(chapter):
+    """test_notebooks.py runs the chapter, so only a name can be missing from this copy."""
+    script = without_magics("\n".join(code_cells(DOWNLOADS / chapter.name)))
+    undefined_names = [
+        sys.executable,
+        "-m",
+        "ruff",
+        "check",
+        "--isolated",
+        "--select=F821",
+        "-",
+    ]
+    subprocess.run(undefined_names, input=script, encoding="utf-8", check=True)

@@ -1,14 +1,13 @@
 """A wheel and a git URL each work in a fresh environment, outside the checkout."""
 
+import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-import pytest
 from samples import ROOT
 
-pytestmark = pytest.mark.compiled
 PROGRAM = """
 import sys
 from importlib.util import find_spec
@@ -26,7 +25,8 @@ assert cart_lit.load("model.json").score(X, y) > 0.95
 
 
 def run(*command, folder):
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    environment = os.environ | {"PYTHONPATH": ""}
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
 
 

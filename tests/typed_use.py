@@ -1,0 +1,10 @@
+"""mypy checks this with the package: it must know the public names, and no others."""
+
+# mypy: warn-unused-ignores
+
+from typing import assert_type
+
+import cart_lit
+
+assert_type(cart_lit.CARTRegressor().get_depth(), int)
+unknown = cart_lit.Shrub  # type: ignore[attr-defined]
