@@ -20,7 +20,8 @@ settings.load_profile("seeded")
 def turn_of(test):
     if test.path.stem in ("test_notebooks", "test_copying"):
         return 2  # these use the engine once it is compiled
-    if test.get_closest_marker("compiled") or test.path.stem in ("test_engine", "test_steered"):
+    is_about_engine = test.path.stem in ("test_engine", "test_steered", "test_plain")
+    if is_about_engine or "numba" in test.name or test.get_closest_marker("compiled"):
         return 0
     return 1
 
