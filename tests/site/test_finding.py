@@ -34,9 +34,6 @@ PAGE_OF = {
     "C50RuleClassifier": "c50_rules",
     "C50BoostedClassifier": "c50_boosted",
 }
-OLD_SECTIONS = (
-    "formulas estimators a-fitted-model explain draw export widgets the-plain-cart data"
-)
 
 
 @pytest.fixture
@@ -229,19 +226,6 @@ def test_the_sidebar_shows_every_chapter_without_a_click(page, site):
     page.goto(site)
     shown = page.locator("#quarto-sidebar a[href*='book/']:visible")
     assert shown.count() == len(list(ROOT.glob("nbs/book/*.ipynb")))
-
-
-def test_the_old_anchors_lead_to_their_entries(page, site):
-    for thing in ESTIMATORS + FUNCTIONS:
-        page.goto(f"{site}reference/api.html#{thing.__name__.lower()}", wait_until="commit")
-        page.wait_for_url(f"{site}reference/api/*")
-        heading = page.locator("h1" if thing in ESTIMATORS else ":target > h2")
-        assert heading.inner_text() == thing.__name__
-    page.goto(f"{site}reference/api.html#prune", wait_until="commit")
-    page.wait_for_url(f"{site}reference/api/classifier.html#prune")
-    page.goto(f"{site}reference/api.html")
-    for anchor in OLD_SECTIONS.split():
-        assert page.locator(f"section#{anchor}").count() == 1
 
 
 @pytest.mark.parametrize(

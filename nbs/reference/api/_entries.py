@@ -122,5 +122,5 @@ def listing(pattern: str) -> Markdown:
             )
             link = f"api/{page.name}" + ("" if inspect.isclass(thing) else f"#{name}")
             summary = re.split(r"(?<=\.)\s", _text(thing))[0]
-            lines.append(f"- [`{name}`]({link}){{#{name.lower()} .forward}}: {summary}")
+            lines.append(f"- [`{name}`]({link}): {summary}")
     return Markdown("\n".join(lines))
