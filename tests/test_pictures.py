@@ -30,7 +30,7 @@ from cart_lit import (
     plot_tree,
 )
 from cart_lit.model.palette import class_color
-from cart_lit.plots import pen
+from cart_lit.plots.text import shorten_distinctly
 
 
 def texts(ax):
@@ -41,21 +41,21 @@ def texts(ax):
 
 def assert_tidy(ax):
     ax.figure.canvas.draw()
-    cards = [
+    frames = [
         patch.get_window_extent()
         for patch in ax.patches
         if (patch.get_gid() or "").startswith("node-")
     ]
     labels = [(text.get_text(), text.get_window_extent().padded(-0.3)) for text in texts(ax)]
-    assert cards and not any(a.overlaps(b) for a, b in combinations(cards, 2))
+    assert frames and not any(a.overlaps(b) for a, b in combinations(frames, 2))
     assert [
         (a, b) for (a, one), (b, other) in combinations(labels, 2) if one.overlaps(other)
     ] == []
     for said, box in labels:
         assert ax.figure.bbox.contains(*box.p0) and ax.figure.bbox.contains(*box.p1), said
-        for card in cards:
-            assert not card.overlaps(box) or (
-                card.contains(*box.p0) and card.contains(*box.p1)
+        for frame in frames:
+            assert not frame.overlaps(box) or (
+                frame.contains(*box.p0) and frame.contains(*box.p1)
             ), said
 
 
@@ -138,17 +138,17 @@ def test_every_figure_saves_in_every_format(name):
 def test_a_partition_over_any_kind_of_column(name, features, columns, with_y):
     model, X, y = fitted(name)
     ax = plot_partition(model, X, y if with_y else None, features=features)
-    is_staircase = name == "regression" and len(columns) == 1
-    up = columns[1] if len(columns) == 2 else "y" if is_staircase else ""
+    is_step_function = name == "regression" and len(columns) == 1
+    up = columns[1] if len(columns) == 2 else "y" if is_step_function else ""
     assert (ax.get_xlabel(), ax.get_ylabel()) == (columns[0], up)
     assert svg_text(ax).count("missing") == len(columns)
 
     dots = [drawn for drawn in ax.collections if isinstance(drawn, PathCollection)]
     sizes = [len(drawn.get_offsets()) for drawn in dots]
     n_colors = len({tuple(color) for drawn in dots for color in drawn.get_facecolors()})
-    if not with_y:  # a staircase has no height to draw the rows at
-        assert (sizes, n_colors) == (([], 0) if is_staircase else ([len(X)], 1))
-    elif is_staircase:
+    if not with_y:  # a step function has no height to draw the rows at
+        assert (sizes, n_colors) == (([], 0) if is_step_function else ([len(X)], 1))
+    elif is_step_function:
         assert sorted(dots[0].get_offsets()[:, 1]) == sorted(y)
     elif name == "regression":
         assert sizes == [len(X)] and n_colors > 20
@@ -175,7 +175,7 @@ def test_japanese_draws_with_no_set_up():
 
 
 def test_without_a_font_one_warning_names_the_extra(monkeypatch):
-    monkeypatch.setattr(pen, "_font_files", list)
+    monkeypatch.setattr("cart_lit.plots.text._list_font_files", list)
     with pytest.warns(UserWarning, match=r"cart_lit\[japanese\]") as caught:
         plot_tree(CARTClassifier().fit(*JAPANESE)).figure.canvas.draw()
     assert len(caught) == 1
@@ -193,7 +193,7 @@ def test_shortened_names_stay_distinct(length):
         ["", "1", "10", "…"],
     )
     names = ["".join(name) for name in product(*parts)]
-    short = pen.shortened_apart(names, length)
+    short = shorten_distinctly(names, length)
     assert len(set(short)) == len(names)
     assert all(cut == name for cut, name in zip(short, names) if len(name) <= length)
     assert length < 24 or max(map(len, short)) <= length
@@ -214,10 +214,10 @@ def test_every_figure_tells_long_names_apart():
     ]:
         assert "price" in shown[0] and "staff" in shown[1] and max(map(len, shown)) <= 60
     for ax in (tree, partition):
-        key = words(ax.get_legend().get_texts())
-        assert [name.split("…")[-1] for name in key] == ["bad", "fair", "good"]
-        assert set(key) <= set(words(tree.texts))
-    # Each column is in a title and in two conditions.
+        legend = words(ax.get_legend().get_texts())
+        assert [name.split("…")[-1] for name in legend] == ["bad", "fair", "good"]
+        assert set(legend) <= set(words(tree.texts))
+    # Each feature is in a title and in two conditions.
     assert [" ".join(words(tree.texts)).count(word) for word in ("price", "staff")] == [3, 3]
     assert_tidy(tree)
 
