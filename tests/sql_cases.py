@@ -12,7 +12,7 @@ from cart_lit import C50Classifier, CARTClassifier, CARTRegressor, export_sql
 
 
 def on_thresholds(model, rows):
-    """`rows`, and copies with a column on each of its thresholds, and just to either side."""
+    """`rows`, and copies with a feature on each of its thresholds, and just to either side."""
     tree, pieces = model.tree_, [rows]
     for feature, threshold in {
         (s.feature, s.threshold) for m in range(len(tree)) for s in tree.splits(m)
@@ -73,7 +73,7 @@ def scikit_learn_case():
     return DecisionTreeClassifier(max_leaf_nodes=20, random_state=0).fit(X, score > 5), X
 
 
-def blanked(X, share=0.15):
+def with_missing(X, share=0.15):
     return X.mask(np.random.default_rng(0).random(X.shape) < share)
 
 
@@ -81,7 +81,7 @@ def stump(n_levels, n_classes):
     """A C5.0 tree of one node, with a leaf for each level."""
     codes = np.repeat(np.arange(n_levels), 20 + np.arange(n_levels))
     X = pd.DataFrame({"x": [f"level {code:03d}" for code in codes]})
-    return C50Classifier(subset=False).fit(X, codes % n_classes), blanked(
+    return C50Classifier(subset=False).fit(X, codes % n_classes), with_missing(
         X.drop_duplicates(), 0.3
     )
 
@@ -92,7 +92,7 @@ def wide(n_levels, n_classes=4):
     X = pd.DataFrame({"g": [f"level {code:03d}" for code in group], "u": u * 1.0})
     y = np.where((u < 10 + group % 5) & (group < n_levels), group + 1, group) % n_classes
     model = C50Classifier(subset=False, global_pruning=False).fit(X, y)
-    return model, blanked(X[::3], 0.3)
+    return model, with_missing(X[::3], 0.3)
 
 
 def staircase(depth):
@@ -100,7 +100,7 @@ def staircase(depth):
     sizes = np.linspace(60, 30, depth + 1).astype(int)
     X = pd.DataFrame({"t": pd.to_datetime(np.repeat(np.arange(depth + 1), sizes), unit="s")})
     y = np.repeat(np.arange(depth + 1) % 2, sizes)
-    return C50Classifier(global_pruning=False).fit(X, y), blanked(X.drop_duplicates())
+    return C50Classifier(global_pruning=False).fit(X, y), with_missing(X.drop_duplicates())
 
 
 def thicket():
@@ -111,7 +111,7 @@ def thicket():
         {"a": step * 1.0, "b": i % 4 * 1.0, "job": np.array(list("pqrs"))[i // 4 % 4]}
     )
     y = step % 2 ^ ((X.b == step % 4) & (i // 4 % 4 == step % 3))
-    return C50Classifier(global_pruning=False).fit(X, y), blanked(X[::37])
+    return C50Classifier(global_pruning=False).fit(X, y), with_missing(X[::37])
 
 
 CASES = {name: lambda name=name: messy_case(name) for name in MODELS} | {

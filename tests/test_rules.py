@@ -79,16 +79,16 @@ def selector(X):
 
 
 @cache
-def grown(name, blank):
-    X, score = messy(200, blank=blank)
-    score = score + 3 * X["noisy"].isna()  # so that a split asks only whether it is missing
+def grown(name, missing_rate):
+    X, score = messy(200, blank=missing_rate)
+    score = score + 3 * X["noisy"].isna()  # so that a split tests only whether it is missing
     y = score if name.startswith("regression") else labels_of(score)
     return clone(TREES[name]).fit(X, y), X
 
 
 @cache
 def hard_rows():
-    """Many blanks, levels that no training row had, and times between two ticks."""
+    """Many missing values, levels that no training row had, and times between two ticks."""
     X = pd.concat([messy(150, 1, 0.15)[0], messy(250, 2, 0.6)[0]], ignore_index=True)
     X["size"] = X["size"].cat.add_categories("XXL")
     X.loc[::7, "town"], X.loc[::5, "size"] = "new", "XXL"
@@ -96,9 +96,9 @@ def hard_rows():
     return X
 
 
-@pytest.mark.parametrize(("name", "blank"), CASES)
-def test_exact_rules_divide_all_rows_as_apply_does(name, blank):
-    (model, X), new = grown(name, blank), hard_rows()
+@pytest.mark.parametrize(("name", "missing_rate"), CASES)
+def test_exact_rules_divide_all_rows_as_apply_does(name, missing_rate):
+    (model, X), new = grown(name, missing_rate), hard_rows()
     leaf, in_training, in_new = model.apply(new), selector(X), selector(new)
     for rule in export_rules(model, show_missing=True):
         assert in_training(rule["rule"]).sum() == rule["n_rows"]
@@ -108,9 +108,9 @@ def test_exact_rules_divide_all_rows_as_apply_does(name, blank):
         assert rule["omits"] is None
 
 
-@pytest.mark.parametrize(("name", "blank"), CASES)
-def test_a_short_rule_names_whatever_it_omits(name, blank):
-    (model, X), new = grown(name, blank), hard_rows()
+@pytest.mark.parametrize(("name", "missing_rate"), CASES)
+def test_a_short_rule_names_whatever_it_omits(name, missing_rate):
+    (model, X), new = grown(name, missing_rate), hard_rows()
     new = new.assign(size=new["size"].cat.remove_categories("XXL"))  # it has no place in order
     leaf, in_training, in_new = model.apply(new), selector(X), selector(new)
     for rule in export_rules(model):
@@ -138,7 +138,7 @@ def test_a_rule_that_omits_nothing_says_nothing():
     assert [rule["omits"] for rule in export_rules(model)] == [None, None]
 
 
-def test_a_column_asked_twice_is_named_once_with_its_surrogates():
+def test_a_feature_split_twice_is_named_once_with_its_surrogates():
     X = {"a": [1, 2, 3, 4, 5, 6, 7], "b": [10, 20, 30, 40, 50, 60, 70]}
     model = CARTClassifier(missing="surrogate").fit(X, [0, 0, 0, 1, 1, 2, 2])
     assert [rule["rule"] for rule in export_rules(model, show_missing=True)][:2] == [
@@ -147,7 +147,7 @@ def test_a_column_asked_twice_is_named_once_with_its_surrogates():
     ]
 
 
-def test_exact_rules_of_a_scikit_learn_tree_with_blanks():
+def test_exact_rules_of_a_scikit_learn_tree_with_missing_values():
     X, score = messy(200)
     X = X[["price", "noisy"]]
     model = DecisionTreeClassifier(max_depth=5, random_state=0).fit(X, labels_of(score))

@@ -29,7 +29,7 @@ from sql_cases import (
 )
 
 from cart_lit import CARTClassifier, CARTRegressor, export_sql
-from cart_lit.exports import mixing, sql
+from cart_lit.exports import c50_sql, sql
 from cart_lit.exports.dialects import SQLite
 
 
@@ -70,7 +70,7 @@ def test_a_stored_nan_is_missing(y):
 
 
 @pytest.mark.parametrize("dialect", DATABASES)
-def test_nanoseconds_and_blank_times(dialect):
+def test_nanoseconds_and_missing_times(dialect):
     rows = pd.DataFrame(
         {"t": pd.Timestamp("2024-01-01") + pd.to_timedelta([0, 1, 2, None], "ns")}
     )
@@ -177,7 +177,7 @@ def test_round_trip_in_sqlite(case):
         assert_round_trip(column_type, cells, "sqlite", database.execute, read)
 
 
-def test_sqlite_states_its_unit_only_if_the_tree_asks_about_a_duration():
+def test_sqlite_states_its_unit_only_if_the_tree_splits_on_a_duration():
     X = pd.DataFrame({"n": [0, 0, 1, 1], "waited": pd.to_timedelta([1, 2, 1, 2], "s")})
     with pytest.warns(UserWarning, match=r"\['waited'\] as seconds.*total_seconds"):
         expression = export_sql(CARTClassifier().fit(X, [0, 1, 0, 1]), dialect="sqlite")
@@ -225,7 +225,7 @@ def test_a_mix_does_not_nest_by_depth():
 
 def test_the_hard_cases_have_the_shapes_that_they_claim():
     tree = thicket()[0].tree_
-    assert tree.skeleton.depth.max() >= 21 and sql.nesting(tree)[0] > 1
+    assert tree.skeleton.depth.max() >= 21 and sql.count_nesting(tree)[0] > 1
     assert (
         sum(len(wide(35)[0].tree_[c].children) > 0 for c in wide(35)[0].tree_[0].children) == 35
     )
@@ -255,7 +255,7 @@ def test_refusals(name, options, cause):
 
 
 def test_a_tree_past_the_size_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(sql, "MAX_NODES", 5)
+    monkeypatch.setattr(sql, "MAX_SQL_NODES", 5)
     with pytest.raises(ValueError, match="limit for duckdb is 5"):
         export_sql(fitted("learn")[0])
 
@@ -263,12 +263,12 @@ def test_a_tree_past_the_size_limit_is_refused(monkeypatch):
 def test_sqlite_parses_a_mix_at_its_stated_nesting(monkeypatch):
     """The wordiest test, at the bottom of a mix that is padded with brackets up to the limit."""
     model, rows = staircase(7)
-    path_from = mixing.path_from
+    mix_subtree = c50_sql.mix_subtree
 
     def padded(*arguments):
-        aside, onward, nesting = path_from(*arguments)
+        aside, onward, nesting = mix_subtree(*arguments)
         spare = SQLite.max_mixed_nesting - nesting
-        return mixing.Step("(" * spare + aside + ")" * spare, onward, nesting + spare)
+        return c50_sql.MixStep("(" * spare + aside + ")" * spare, onward, nesting + spare)
 
-    monkeypatch.setattr(mixing, "path_from", padded)
+    monkeypatch.setattr(c50_sql, "mix_subtree", padded)
     assert in_sqlite(rows, export_sql(model, dialect="sqlite")) == model.predict(rows).tolist()
