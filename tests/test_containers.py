@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 import pytest
 
 from cart_lit import CARTClassifier, CARTRegressor, explain_prediction
-from cart_lit.tables.encoding import encode, learn
+from cart_lit.tables.encoding import encode, fit_encoding
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -35,8 +35,8 @@ BANDS = pd.cut(pd.Series(each(lambda k: 4 * k)), [0, 5, 10, 15])
 
 
 def assert_reads_as(X, plain):
-    expected, schema = learn({"x": plain})
-    matrix, found = learn(X)
+    expected, schema = fit_encoding({"x": plain})
+    matrix, found = fit_encoding(X)
     assert found == schema
     np.testing.assert_array_equal(matrix, expected)
     np.testing.assert_array_equal(encode(X, schema), expected)
@@ -130,7 +130,7 @@ def test_other_types_are_refused_by_name(array):
     table = pa.table({"x": array})
     for X in (table, table.to_pandas(types_mapper=pd.ArrowDtype)):
         with pytest.raises(TypeError, match="Column 'x' holds"):
-            learn(X)
+            fit_encoding(X)
 
 
 def test_a_duration_is_not_a_number_to_predict():
@@ -166,7 +166,7 @@ PEOPLE = pd.DataFrame({"age": [70, 20, 60, 30], "pay": [10, 80, 20, 90]}, index=
 )
 def test_a_table_with_names_is_read_by_name(form):
     np.testing.assert_array_equal(
-        encode(form(PEOPLE[["pay", "age"]]), learn(PEOPLE)[1]), PEOPLE
+        encode(form(PEOPLE[["pay", "age"]]), fit_encoding(PEOPLE)[1]), PEOPLE
     )
 
 
@@ -197,25 +197,25 @@ class OtherTable:
 )
 def test_other_tables_are_refused(X, cause):
     with pytest.raises((TypeError, ValueError), match=cause):
-        learn(X)
+        fit_encoding(X)
 
 
 def test_series_whose_indexes_disagree_get_a_warning():
     with pytest.warns(UserWarning, match="different indexes"):
-        learn({"age": PEOPLE.age, "pay": PEOPLE.pay[::-1]})
+        fit_encoding({"age": PEOPLE.age, "pay": PEOPLE.pay[::-1]})
 
 
-@pytest.mark.parametrize("slip", ["Age", "age ", "agee", "aeg", "ＡＧＥ"])
-def test_a_slip_in_a_records_key_gets_a_warning(slip):
+@pytest.mark.parametrize("typo", ["Age", "age ", "agee", "aeg", "ＡＧＥ"])
+def test_a_typo_in_a_records_key_gets_a_warning(typo):
     model = CARTClassifier().fit(PEOPLE[["age"]], [1, 0, 1, 0])
-    with pytest.warns(UserWarning, match=f"key 'age' and others '{slip}'"):
-        model.predict([{"age": 20}, {slip: 70}])
+    with pytest.warns(UserWarning, match=f"key 'age' and others '{typo}'"):
+        model.predict([{"age": 20}, {typo: 70}])
     with pytest.warns(UserWarning, match="spell it one way"):
-        model.fit([{"age": 20}, {slip: 70}], [0, 1])
+        model.fit([{"age": 20}, {typo: 70}], [0, 1])
 
 
 def test_a_fitted_model_knows_which_keys_are_wrong():
-    schema = learn(PEOPLE)[1]
+    schema = fit_encoding(PEOPLE)[1]
     with pytest.warns(UserWarning, match="key 'age' and others 'agr'"):
         encode([{"age": 20, "pay": 1}, {"agr": 70, "pay": 1}], schema)
     matrix = encode([{"age": 20, "id": 1}, {"pay": 70, "ID": 2}], schema)
@@ -225,16 +225,18 @@ def test_a_fitted_model_knows_which_keys_are_wrong():
 def test_bands_are_the_same_levels_with_floats_for_ends():
     whole, floats = {"x": BANDS}, {"x": list(BANDS)}
     for first, second in [(whole, floats), (floats, whole)]:
-        np.testing.assert_array_equal(encode(second, learn(first)[1])[:, 0], [2, 0, np.nan, 1])
+        np.testing.assert_array_equal(
+            encode(second, fit_encoding(first)[1])[:, 0], [2, 0, np.nan, 1]
+        )
 
 
 @pytest.mark.parametrize(
     "keys", [("age", "page"), ("q1", "q12"), ("male", "female"), ("size_a", "size_b")]
 )
 def test_an_omitted_value_is_just_missing(keys):
-    matrix, _ = learn([{key: 1} for key in keys])
+    matrix, _ = fit_encoding([{key: 1} for key in keys])
     np.testing.assert_array_equal(matrix, [[1, np.nan], [np.nan, 1]])
 
 
 def test_keys_that_share_a_row_are_different_columns():
-    assert learn([{"t": 1}, {"T": 2}, {"t": 3, "T": 4}])[1].names == ["t", "T"]
+    assert fit_encoding([{"t": 1}, {"T": 2}, {"t": 3, "T": 4}])[1].names == ["t", "T"]

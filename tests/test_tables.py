@@ -135,10 +135,10 @@ def test_the_side_for_missing_values_is_printed():
 
 @pytest.mark.parametrize("marks", [["code"], [0], [True, False], "code", np.array([-2])])
 def test_integer_codes_can_be_marked(marks):
-    X = pd.DataFrame({"code": [1, 2, 3, 4], "blank": None})
+    X = pd.DataFrame({"code": [1, 2, 3, 4], "empty": None})
     model = CARTClassifier(categorical_features=marks).fit(X, [0, 1, 0, 1])
     assert model.tree_[0].split.categories == ((1, 3), (2, 4))
-    assert model.predict({"code": [3.0, 2.0], "blank": ["any", "thing"]}).tolist() == [0, 1]
+    assert model.predict({"code": [3.0, 2.0], "empty": ["any", "thing"]}).tolist() == [0, 1]
 
 
 @pytest.mark.parametrize(
@@ -338,7 +338,7 @@ def test_other_warnings_point_at_the_users_line(tmp_path):
     assert_warns_here("Only the chosen tree", load(tmp_path / "model.json").prune, n_leaves=8)
 
 
-def test_a_prediction_reads_only_the_columns_that_the_tree_asks_about():
+def test_a_prediction_reads_only_the_columns_that_the_tree_splits_on():
     X = pd.DataFrame({"dose": [1.0, 2, 3, 4], "age": [5.0, 5, 5, 5], "ward": list("aaaa")})
     model = CARTClassifier().fit(X, [0, 0, 1, 1])
     assert model.predict(X.assign(ward=[[]] * 4)).tolist() == [0, 0, 1, 1]
