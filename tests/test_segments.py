@@ -59,7 +59,7 @@ def column(records, field):
     return [record[field] for record in records]
 
 
-def answering(tree, rates):
+def with_rates(tree, rates):
     """The same counts with other probabilities."""
     answers = np.c_[1 - np.array(rates), rates]
     return replace(tree, given=Predictions(answers, answers.argmax(axis=1)))
@@ -75,7 +75,7 @@ def fills(ax):
 
 
 @pytest.mark.parametrize("name", MODELS)
-def test_held_out_figures_match_pandas_and_scipy(name):
+def test_figures_on_new_rows_match_pandas_and_scipy(name):
     model, is_number = fitted(name)[0], name.startswith("regression")
     X, score = messy(200, seed=1)
     y = score if is_number else labels_of(score)
@@ -114,7 +114,7 @@ def test_the_order_is_the_models_and_not_the_rows(model):
 
 
 def test_what_a_node_predicts_counts_and_not_what_it_counted(model):
-    tree = answering(model.tree_, [0.4, 0.4, 0.45, 0.15, 0.35])
+    tree = with_rates(model.tree_, [0.4, 0.4, 0.45, 0.15, 0.35])
     assert column(segments(tree, X, Y), "leaf") == [2, 4, 3]
     assert plot_gains(tree, X, Y).lines[0].get_ydata() * 12 == pytest.approx([0, 1, 9, 12])
     assert {"45.0%", "15.0%", "35.0%"} <= set(words(plot_tree(tree, label=1)))
@@ -127,7 +127,7 @@ def test_shrinkage_moves_the_diagram_but_no_measured_rate(model):
 
 
 def test_tied_leaves_go_by_number_and_make_one_piece(model):
-    tree = answering(model.tree_, [0.4, 0.4, 0.3, 0.9, 0.1 + 0.2])
+    tree = with_rates(model.tree_, [0.4, 0.4, 0.3, 0.9, 0.1 + 0.2])
     assert column(segments(tree, X, Y), "leaf") == [3, 2, 4]
     corners = plot_gains(tree, X, Y).lines[0].get_xydata()
     assert corners == pytest.approx(np.array([[0, 0], [1 / 3, 3 / 12], [1, 1]]))

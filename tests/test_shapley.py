@@ -50,8 +50,8 @@ def test_the_average_over_every_order(name):
         [by_definition(model.tree_, x) for x in encode(rows, model.tree_.schema)]
     )
     assert found.values == pytest.approx(expected, abs=1e-12) and abs(expected).max() > 0.01
-    answers = getattr(model, "predict_proba", model.predict)(rows)
-    assert found.values.sum(axis=1) + found.base_values == pytest.approx(answers, abs=1e-12)
+    predicted = getattr(model, "predict_proba", model.predict)(rows)
+    assert found.values.sum(axis=1) + found.base_values == pytest.approx(predicted, abs=1e-12)
     assert found.feature_names == list(X.columns)
 
 
@@ -60,7 +60,7 @@ def test_the_average_over_every_order(name):
 def test_the_shap_package_agrees(kind, monkeypatch):
     import shap
 
-    monkeypatch.setattr(shapley, "BLOCK", 1)
+    monkeypatch.setattr(shapley, "SHAP_BLOCK", 1)
     X, y, w = tie_free(0, n=700, n_columns=9)
     model = kind(max_depth=12).fit(X, y if kind is cl.CARTRegressor else thirds(y), w)
     ours, theirs = cl.shap_values(model, X), shap.TreeExplainer(cl.to_sklearn(model))(X)

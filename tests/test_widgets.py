@@ -43,7 +43,7 @@ def test_one_column(kind):
     )
 
 
-def assert_prices_give_their_trees(model, X, y):
+def assert_alphas_give_their_trees(model, X, y):
     frames = grow_and_prune(model, X, y, X, y, features=[0, 1]).data["pruning"]
     sizes = [model.prune(ccp_alpha=float(frame["note"])).get_n_leaves() for frame in frames]
     assert sizes == [len(frame["leaves"]) for frame in frames]
@@ -52,24 +52,24 @@ def assert_prices_give_their_trees(model, X, y):
 
 @pytest.mark.filterwarnings("ignore:Only the chosen tree")
 @pytest.mark.parametrize("name", MODELS)
-def test_every_price_shown_prunes_to_the_tree_shown(name):
-    assert_prices_give_their_trees(*fitted(name, n=80))
+def test_every_alpha_shown_prunes_to_the_tree_shown(name):
+    assert_alphas_give_their_trees(*fitted(name, n=80))
 
 
 @pytest.mark.parametrize("risk", ["impurity", "error"])
-def test_the_pruning_chapters_prices(risk):
+def test_the_pruning_chapters_alphas(risk):
     X, y = load_breast_cancer(return_X_y=True, as_frame=True)
     X, y = X[["worst radius", "worst smoothness"]][::2], y[::2]
     assert (
-        len(assert_prices_give_their_trees(CARTClassifier(ccp_risk=risk).fit(X, y), X, y)) > 5
+        len(assert_alphas_give_their_trees(CARTClassifier(ccp_risk=risk).fit(X, y), X, y)) > 5
     )
 
 
 @pytest.mark.parametrize("unit", [1e-30, 1, 1e30])
-def test_prices_that_are_close_or_zero(unit):
+def test_alphas_that_are_close_or_zero(unit):
     X = np.repeat([0, 1, 2, 3, 4, 5], 2)[:, None].repeat(2, axis=1)
     y = unit * np.array([0, 0, 1, 1, 50, 50, 51.000001, 51.000001, 200, 201, 200, 201])
-    sizes = assert_prices_give_their_trees(CARTRegressor().fit(X, y), X, y)
+    sizes = assert_alphas_give_their_trees(CARTRegressor().fit(X, y), X, y)
     assert sizes == [6, 5, 4, 3, 2, 1]
 
 
