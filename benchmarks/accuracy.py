@@ -15,7 +15,7 @@ import pandas as pd
 from timing import HERE, run_r
 
 from cart_lit import C50Classifier, CARTClassifierCV
-from cart_lit.learn.selection import deal_folds
+from cart_lit.learn.selection import assign_folds
 
 STORED_C50 = HERE / "c50_results.json"
 
@@ -25,7 +25,7 @@ def public_tables() -> Iterator[tuple[str, Path]]:
         for name in run_r("public_tables.R", folder):
             path = Path(folder, f"{name}.csv")
             table = pd.read_csv(path)
-            fold = deal_folds(table.y.to_numpy(str), 5, np.random.RandomState(0))
+            fold = assign_folds(table.y.to_numpy(str), 5, np.random.RandomState(0))
             table.assign(fold=fold).to_csv(path, index=False, na_rep="NA")
             yield name, path
 
@@ -35,7 +35,7 @@ def score(model: Any, table: pd.DataFrame) -> list[dict]:
     for k in range(5):
         test = table.fold == k
         tree = model.fit(X[~test], table.y[~test]).tree_
-        sizes = np.sort(tree.weight[tree.skeleton.is_leaf])
+        sizes = np.sort(tree.weight[tree.structure.is_leaf])
         results.append(
             {
                 "accuracy": model.score(X[test], table.y[test]),

@@ -11,7 +11,7 @@ from accuracy import public_tables
 from timing import run_r, seconds, table
 
 from cart_lit import C50BoostedClassifier, C50Classifier, C50RuleClassifier, CARTClassifier
-from cart_lit.learn.selection import deal_folds
+from cart_lit.learn.selection import assign_folds
 
 N_DEALS = 3
 MODELS = {
@@ -43,7 +43,7 @@ def c50_family() -> list[dict]:
         frame = pd.read_csv(path)
         X, y = frame.drop(columns=["y", "fold"]), frame.y
         deals = [
-            deal_folds(y.to_numpy(str), 5, np.random.RandomState(i)) for i in range(N_DEALS)
+            assign_folds(y.to_numpy(str), 5, np.random.RandomState(i)) for i in range(N_DEALS)
         ]
         pd.concat([frame, pd.DataFrame(np.transpose(deals)).add_prefix("deal")], axis=1).to_csv(
             path, index=False, na_rep="NA"

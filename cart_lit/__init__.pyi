@@ -9,7 +9,7 @@ from . import plain as plain
 from . import proportions as proportions
 from . import regression as regression
 from . import widgets as widgets
-from .bootstrap import stability as stability
+from .explain.stability import stability as stability
 from .estimators.c50 import C50Classifier as C50Classifier
 from .estimators.cart import CARTClassifier as CARTClassifier
 from .estimators.cart import CARTRegressor as CARTRegressor
@@ -21,7 +21,7 @@ from .explain.prediction import explain_prediction as explain_prediction
 from .explain.segments import segments as segments
 from .explain.shapley import shap_values as shap_values
 from .explain.split import explain_split as explain_split
-from .exports.dot import export_graphviz as export_graphviz
+from .exports.text import export_graphviz as export_graphviz
 from .exports.rules import export_rules as export_rules
 from .exports.sql import export_sql as export_sql
 from .exports.text import export_text as export_text
@@ -30,17 +30,17 @@ from .impurity import gini as gini
 from .impurity import misclassification as misclassification
 from .impurity import split_cost as split_cost
 from .learn.class_criteria import ClassCriterion as ClassCriterion
-from .learn.number_criteria import NumberCriterion as NumberCriterion
+from .learn.regression_criteria import NumberCriterion as NumberCriterion
 from .plots.charts import plot_importances as plot_importances
 from .plots.charts import plot_pruning as plot_pruning
 from .plots.diagram import plot_tree as plot_tree
-from .plots.gains import plot_gains as plot_gains
+from .plots.charts import plot_gains as plot_gains
 from .plots.partition import plot_partition as plot_partition
 from .proportions import class_proportions as class_proportions
 from .regression import region_mean as region_mean
 from .regression import squared_error as squared_error
-from .storage.converting import from_sklearn as from_sklearn
-from .storage.converting import to_sklearn as to_sklearn
+from .storage.conversion import from_sklearn as from_sklearn
+from .storage.conversion import to_sklearn as to_sklearn
 from .storage.saving import load as load
 from .storage.saving import save as save
 

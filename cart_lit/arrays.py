@@ -5,10 +5,14 @@
 # %% auto #0
 __all__ = ['Floats', 'Ints', 'Bools', 'is_missing', 'refuse_missing', 'exact_array', 'as_vector', 'as_numbers', 'as_weights',
            'as_counts', 'label_array', 'as_labels', 'as_classes', 'as_base', 'as_impurities', 'as_table', 'as_rows',
-           'unit_of', 'as_weighted']
+           'unit_of', 'as_weighted', 'warn_user']
 
-# %% ../nbs/internals/02_arrays.ipynb #334fb428
+# %% ../nbs/internals/02_arrays.ipynb #420cf4eb
+import sys
+import warnings
 from collections.abc import Sequence
+from itertools import takewhile
+from traceback import walk_stack
 from typing import Any
 
 import numpy as np
@@ -154,22 +158,22 @@ def as_impurities(impurities: ArrayLike, sizes: ArrayLike) -> Floats:
         raise ValueError(f"Give one finite impurity for each size, not {array} for {sizes!r}.")
     return array
 
-# %% ../nbs/internals/02_arrays.ipynb #26217bb8
+# %% ../nbs/internals/02_arrays.ipynb #96387b8a
 def as_table(X: ArrayLike) -> Floats:
     """`X` as rows and columns of finite numbers."""
-    cure = "CARTClassifier and CARTRegressor take text, dates and missing values."
+    advice = "CARTClassifier and CARTRegressor take text, dates and missing values."
     table = np.asarray(X)
     if table.ndim != 2:
         raise ValueError(f"X must have rows and columns, but has the shape {table.shape}.")
     if table.dtype.kind in "cmM":
-        raise ValueError(f"X must hold real numbers, not {table.dtype}. {cure}")
+        raise ValueError(f"X must hold real numbers, not {table.dtype}. {advice}")
     try:
         table = table.astype(np.float64, copy=False)
     except (TypeError, ValueError) as error:
-        raise ValueError(f"X must hold numbers: {error}. {cure}") from None
+        raise ValueError(f"X must hold numbers: {error}. {advice}") from None
     if not np.isfinite(table).all():
         row, column = np.argwhere(~np.isfinite(table))[0]
-        raise ValueError(f"X has {table[row, column]} at row {row}, column {column}. {cure}")
+        raise ValueError(f"X has {table[row, column]} at row {row}, column {column}. {advice}")
     return table
 
 
@@ -191,3 +195,10 @@ def as_weighted(y: ArrayLike, sample_weight: ArrayLike | None) -> tuple[Floats, 
     numbers = as_numbers(y, "y")
     weights = as_weights(sample_weight, len(numbers))
     return numbers, weights / unit_of(weights)
+
+# %% ../nbs/internals/02_arrays.ipynb #9148a3c5
+def warn_user(message: str, category: type[Warning] = UserWarning) -> None:
+    """Warn at the nearest line that is outside cart_lit."""
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(sys._getframe(1)))
+    ours = list(takewhile(lambda module: module.startswith("cart_lit."), modules))
+    warnings.warn(message, category, stacklevel=2 + len(ours))

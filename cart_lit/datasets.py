@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 from sklearn.utils import Bunch
 
-# %% ../nbs/internals/03_datasets.ipynb #d71527c2
-def _column(texts: tuple[str, ...]) -> np.ndarray:
+# %% ../nbs/internals/03_datasets.ipynb #a2e9b99f
+def _parse_csv_column(texts: tuple[str, ...]) -> np.ndarray:
     if set(texts) == {"true", "false"}:
         return np.array(texts) == "true"
     try:
@@ -22,28 +22,30 @@ def _column(texts: tuple[str, ...]) -> np.ndarray:
     except ValueError:
         return np.array([None if text == "NA" else text for text in texts], object)
 
-# %% ../nbs/internals/03_datasets.ipynb #00d12226
-def _text(file: str) -> str:
+# %% ../nbs/internals/03_datasets.ipynb #3eb92474
+def _read_data_file(file: str) -> str:
     return (files("cart_lit") / "data" / file).read_text("utf-8")
 
 
-def _read(name: str) -> dict[str, np.ndarray]:
-    header, *rows = csv.reader(_text(f"{name}.csv").splitlines())
-    return {title: _column(texts) for title, texts in zip(header, zip(*rows))}
+def _read_csv(name: str) -> dict[str, np.ndarray]:
+    header, *rows = csv.reader(_read_data_file(f"{name}.csv").splitlines())
+    return {title: _parse_csv_column(texts) for title, texts in zip(header, zip(*rows))}
 
-# %% ../nbs/internals/03_datasets.ipynb #7f85bedc
-def _credit(name: str) -> str:
-    entries = _text("CREDITS.txt").split("\n\n\n")
+# %% ../nbs/internals/03_datasets.ipynb #e3f7d0eb
+def _find_credit(name: str) -> str:
+    entries = _read_data_file("CREDITS.txt").split("\n\n\n")
     return next(entry for entry in entries if entry.startswith(name))
 
-# %% ../nbs/internals/03_datasets.ipynb #6f08248e
-def _bunch(name: str, columns: dict, target: str, return_X_y: bool, as_frame: bool) -> Any:
-    y, frame = columns.pop(target), None
+# %% ../nbs/internals/03_datasets.ipynb #0ec0d61e
+def _make_bunch(name: str, columns: dict, target: str, return_X_y: bool, as_frame: bool) -> Any:
+    y = columns.pop(target)
+    frame = None
     classes = np.unique(y) if y.dtype == object else None
     if as_frame:
         import pandas as pd
 
-        X, y = pd.DataFrame(columns), pd.Series(y, name=target)
+        X = pd.DataFrame(columns)
+        y = pd.Series(y, name=target)
         frame = X.join(y)
     else:
         X = np.column_stack(list(columns.values()))
@@ -55,49 +57,49 @@ def _bunch(name: str, columns: dict, target: str, return_X_y: bool, as_frame: bo
         frame=frame,
         feature_names=list(columns),
         target_names=classes,
-        DESCR=_credit(name),
+        DESCR=_find_credit(name),
     )
 
-# %% ../nbs/internals/03_datasets.ipynb #5267a43d
+# %% ../nbs/internals/03_datasets.ipynb #842694e1
 def load_penguins(*, return_X_y: bool = False, as_frame: bool = False) -> Any:
     """344 penguins of three species, with text columns and missing values.
 
     - `return_X_y`: return `(X, y)` rather than a `Bunch`.
     - `as_frame`: return pandas objects rather than arrays.
     """
-    return _bunch("penguins", _read("penguins"), "species", return_X_y, as_frame)
+    return _make_bunch("penguins", _read_csv("penguins"), "species", return_X_y, as_frame)
 
-# %% ../nbs/internals/03_datasets.ipynb #dfac3e26
+# %% ../nbs/internals/03_datasets.ipynb #ea3612fd
 def load_hitters(*, return_X_y: bool = False, as_frame: bool = False) -> Any:
     """The 263 baseball players whose 1987 salary is known, in thousands of dollars.
 
     - `return_X_y`: return `(X, y)` rather than a `Bunch`.
     - `as_frame`: return pandas objects rather than arrays.
     """
-    columns = _read("hitters")
+    columns = _read_csv("hitters")
     paid = ~np.isnan(columns["Salary"])
     columns = {name: column[paid] for name, column in columns.items()}
-    return _bunch("hitters", columns, "Salary", return_X_y, as_frame)
+    return _make_bunch("hitters", columns, "Salary", return_X_y, as_frame)
 
-# %% ../nbs/internals/03_datasets.ipynb #fb99391b
+# %% ../nbs/internals/03_datasets.ipynb #826fc59b
 def load_spam(*, return_X_y: bool = False, as_frame: bool = False) -> Any:
     """4,601 emails, described by 57 frequencies, and whether each is spam.
 
     - `return_X_y`: return `(X, y)` rather than a `Bunch`.
     - `as_frame`: return pandas objects rather than arrays.
     """
-    return _bunch("spam", _read("spam"), "type", return_X_y, as_frame)
+    return _make_bunch("spam", _read_csv("spam"), "type", return_X_y, as_frame)
 
-# %% ../nbs/internals/03_datasets.ipynb #306bbd76
+# %% ../nbs/internals/03_datasets.ipynb #249cd7a1
 def load_loans(*, return_X_y: bool = False, as_frame: bool = False) -> Any:
     """9,857 loans, of which 5% went bad, with text columns and missing values.
 
     - `return_X_y`: return `(X, y)` rather than a `Bunch`.
     - `as_frame`: return pandas objects rather than arrays.
     """
-    return _bunch("loans", _read("loans"), "Class", return_X_y, as_frame)
+    return _make_bunch("loans", _read_csv("loans"), "Class", return_X_y, as_frame)
 
-# %% ../nbs/internals/03_datasets.ipynb #e9c9ba1e
+# %% ../nbs/internals/03_datasets.ipynb #a4414ea7
 def load_weather(
     *, return_X_y: bool = False, as_frame: bool = False, numeric: bool = False
 ) -> Any:
@@ -107,11 +109,8 @@ def load_weather(
     - `as_frame`: return pandas objects rather than arrays.
     - `numeric`: give temperature (°F) and humidity (%) as numbers rather than as words.
     """
-    columns = _read("weather")
-    numbers = {
-        "temperature": columns.pop("temperature_f"),
-        "humidity": columns.pop("humidity_pct"),
-    }
-    return _bunch(
-        "weather", columns | numbers if numeric else columns, "play", return_X_y, as_frame
-    )
+    columns = _read_csv("weather")
+    temperature, humidity = columns.pop("temperature_f"), columns.pop("humidity_pct")
+    if numeric:
+        columns.update(temperature=temperature, humidity=humidity)
+    return _make_bunch("weather", columns, "play", return_X_y, as_frame)

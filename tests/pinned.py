@@ -79,16 +79,16 @@ def case(seed):
 
 def record(model):
     """All that a fitted model holds, as flat lists of numbers."""
-    tree, skeleton = model.tree_, model.tree_.skeleton
-    arrays = {name: getattr(skeleton, name) for name in ("depth", "n_splits", "fallback")}
-    for table in (skeleton.splits, skeleton.levels):
+    tree, structure = model.tree_, model.tree_.structure
+    arrays = {name: getattr(structure, name) for name in ("depth", "n_splits", "fallback")}
+    for table in (structure.splits, structure.levels):
         arrays |= {
             name: table[name] for name in table.dtype.names if name not in ("margin", "forced")
         }
     for name in ("n_rows", "weight", "value", "impurity", "gain", "answers"):
         arrays[name] = getattr(tree, name)
     if hasattr(model, "classes_"):
-        arrays["labels"] = tree.labels
+        arrays["labels"] = tree.predictions
     arrays["importances"] = model.feature_importances_
     arrays["pruned"] = getattr(model, "best_estimator_", model).prune(n_leaves=3).tree_.n_rows
     arrays |= getattr(model, "cv_results_", {})

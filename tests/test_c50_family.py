@@ -16,7 +16,7 @@ from sklearn.base import clone
 from sklearn.datasets import load_iris, make_classification
 
 import cart_lit as cl
-from cart_lit.c50.pruning import feared_errors
+from cart_lit.c50.pruning import pessimistic_errors
 from cart_lit.exports import voting
 
 FAMILY = {
@@ -58,9 +58,9 @@ def test_a_rules_figures_are_its_rows_and_it_needs_every_condition(ruled):
 
     def fear(rule):
         own = y[rule.fires(matrix)]
-        return feared_errors(len(own), np.sum(own != model.classes_[rule.label]), 0.25) / len(
-            own
-        )
+        return pessimistic_errors(
+            len(own), np.sum(own != model.classes_[rule.label]), 0.25
+        ) / len(own)
 
     assert len(records) > 5
     for record, rows in zip(records, [*fired.T, ~fired.any(axis=1)], strict=True):

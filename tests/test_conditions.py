@@ -10,10 +10,10 @@ from samples import MODELS, labels_of, messy
 from sklearn.base import clone
 
 from cart_lit import C50Classifier
-from cart_lit.model.conditions import Condition, conditions_at, way_taken, ways_out
-from cart_lit.model.forks import route
+from cart_lit.model.conditions import Condition, find_way, list_conditions, list_ways
+from cart_lit.model.prediction import route_rows
 from cart_lit.model.schema import Column
-from cart_lit.model.skeleton import UNDECIDED
+from cart_lit.model.structure import UNDECIDED
 
 ROUTERS = {
     "learn": MODELS["learn"],
@@ -33,7 +33,7 @@ def tree_of(name):
 
 
 def inner_nodes(tree):
-    return np.flatnonzero(~tree.skeleton.is_leaf).tolist()
+    return np.flatnonzero(~tree.structure.is_leaf).tolist()
 
 
 def hard_rows(tree, m, n=60):
@@ -55,11 +55,13 @@ def hard_rows(tree, m, n=60):
 def test_the_first_way_that_holds_is_the_trees_route(name, whole):
     tree = tree_of(name)
     for m in inner_nodes(tree):
-        X, ways, splits = hard_rows(tree, m), ways_out(tree, m, whole), tree.splits(m)
-        rows, taken = np.arange(len(X)), [way_taken(ways, x) for x in X]
+        X, ways, splits = hard_rows(tree, m), list_ways(tree, m, whole), tree.splits(m)
+        rows, taken = np.arange(len(X)), [find_way(ways, x) for x in X]
         fallback = tree[m].fallback if whole else tree.fallback(m)
-        assert [way.branch for way in taken] == route(X, rows, splits, fallback).tolist()
-        own, some = (route(X, rows, s, UNDECIDED) != UNDECIDED for s in (splits[:1], splits))
+        assert [way.branch for way in taken] == route_rows(X, rows, splits, fallback).tolist()
+        own, some = (
+            route_rows(X, rows, s, UNDECIDED) != UNDECIDED for s in (splits[:1], splits)
+        )
         last = "divided" if name.startswith("c50") and not whole else "missing"
         routes = np.select([own, some], ["value", "surrogate"], last)
         assert [way.route for way in taken] == routes.tolist()
@@ -67,7 +69,7 @@ def test_the_first_way_that_holds_is_the_trees_route(name, whole):
 
 def test_those_trees_have_every_kind_of_way():
     trees = list(map(tree_of, ROUTERS))
-    ways = [way for tree in trees for m in inner_nodes(tree) for way in ways_out(tree, m)]
+    ways = [way for tree in trees for m in inner_nodes(tree) for way in list_ways(tree, m)]
     for route_name in ("value", "surrogate"):
         kinds = {way.condition.column.kind for way in ways if way.route == route_name}
         assert kinds == {"number", "boolean", "category", "ordered", "time", "duration"}
@@ -83,10 +85,10 @@ def test_a_branchs_condition_takes_only_its_own_rows_and_all_if_it_can(name):
     tree = tree_of(name)
     for m in inner_nodes(tree):
         X = hard_rows(tree, m)
-        branch = route(X, np.arange(len(X)), tree.splits(m), tree.fallback(m))
-        for b, condition in enumerate(conditions_at(tree, m, show_missing=True)):
+        branch = route_rows(X, np.arange(len(X)), tree.splits(m), tree.fallback(m))
+        for b, condition in enumerate(list_conditions(tree, m, show_missing=True)):
             assert (branch[condition.holds(X)] == b).all()
-            if not tree[m].surrogates and not tree.spreads:
+            if not tree[m].surrogates and not tree.fractional_missing:
                 assert condition.holds(X)[branch == b].all()
 
 

@@ -176,9 +176,9 @@ def test_ordinary_trees_convert_in_silence(tmp_path):
 def test_a_tree_without_margins_is_in_doubt_until_its_rows_are_shown():
     X, y = table()
     tree = CARTRegressor(max_depth=2).fit(X, y).tree_
-    splits = tree.skeleton.splits.copy()
+    splits = tree.structure.splits.copy()
     splits["margin"] = 0
-    old = tree.changed(skeleton=replace(tree.skeleton, splits=splits))
+    old = replace(tree, structure=replace(tree.structure, splits=splits))
     with pytest.warns(UserWarning, match="Pass those rows"):
         to_sklearn(old)
     with warnings.catch_warnings(action="error"):

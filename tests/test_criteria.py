@@ -12,7 +12,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 import cart_lit as cl
 from cart_lit.learn.class_criteria import ClassCriterion
-from cart_lit.learn.number_criteria import NumberCriterion, SquaredError
+from cart_lit.learn.regression_criteria import NumberCriterion, SquaredError
 
 
 class AbsoluteError(NumberCriterion):
@@ -82,7 +82,7 @@ def test_the_slow_defaults_grow_the_tree_of_the_fast_ones(missing, columns, dept
         cl.CARTRegressor(criterion=criterion, **options).fit(X, y, weights).tree_
         for criterion in (SlowSquares(), "squared_error")
     )
-    assert len(slow) > 1 and slow.skeleton == fast.skeleton
+    assert len(slow) > 1 and slow.structure == fast.structure
     for name in ("weight", "value", "impurity", "gain"):
         assert getattr(slow, name) == pytest.approx(getattr(fast, name))
 
@@ -158,7 +158,7 @@ def test_its_code_comes_back_from_a_pickle_and_can_be_set_after_load(median_tree
 def test_a_criterion_for_classes_takes_the_loss_matrix():
     model, X, y = fitted("loss")
     own = cl.CARTClassifier(**model.get_params() | {"criterion": HalfGini()}).fit(X, y)
-    assert own.tree_.skeleton == model.tree_.skeleton
+    assert own.tree_.structure == model.tree_.structure
     assert (own.predict(X) == model.predict(X)).all()
     assert own.tree_.impurity == pytest.approx(model.tree_.impurity / 2)
 

@@ -18,7 +18,7 @@ from test_steered import steered_case
 
 import cart_lit as cl
 from cart_lit import widgets
-from cart_lit.learn.pruning import cut_back, node_risks
+from cart_lit.learn.pruning import compute_risks, cut_tree
 
 CARTS = [name for name in MODELS if name != "c50"]
 
@@ -106,7 +106,7 @@ def shaped():
 
 def test_a_forced_split_is_marked_and_costed(shaped):
     model, X, y = shaped
-    (m,) = np.flatnonzero(model.tree_.skeleton.is_forced)
+    (m,) = np.flatnonzero(model.tree_.structure.is_forced)
     drawn = " ".join(text.get_text() for text in cl.plot_tree(model, X, y).texts)
     for text in (
         cl.export_text(model),
@@ -130,11 +130,11 @@ def test_a_forced_split_is_marked_and_costed(shaped):
 def test_pruning_keeps_a_forced_split_unless_it_is_named(shaped):
     model, X, y = shaped
     for choice in {"ccp_alpha": 1e9}, {"n_leaves": 3}, {"n_leaves": 3, "on_path": False}:
-        assert model.prune(**choice).tree_.skeleton.is_forced.tolist() == [0, 0, 1, 0, 0]
-    (m,) = np.flatnonzero(model.tree_.skeleton.is_forced).tolist()
+        assert model.prune(**choice).tree_.structure.is_forced.tolist() == [0, 0, 1, 0, 0]
+    (m,) = np.flatnonzero(model.tree_.structure.is_forced).tolist()
     with pytest.raises(ValueError, match=rf"need 3.*nodes=\[{m}\]"):
         model.prune(n_leaves=2)
-    assert not model.prune(nodes=[m]).tree_.skeleton.is_forced.any()
+    assert not model.prune(nodes=[m]).tree_.structure.is_forced.any()
     assert (
         len(
             widgets.grow_and_prune(model, X, y, X, y, features=[0, 1]).data["pruning"][-1][
@@ -152,7 +152,7 @@ def test_growing_touches_only_the_leaves_that_are_named():
         cl.CARTRegressor(max_depth=3).fit(X, y),
     )
     grown = stump.grow(X, y, nodes=[2], max_depth=3)
-    assert grown.tree_.skeleton == full.prune(nodes=[1]).tree_.skeleton
+    assert grown.tree_.structure == full.prune(nodes=[1]).tree_.structure
     assert (grown.max_depth, stump.max_depth) == (3, 1)
     priced = cl.CARTRegressor(ccp_alpha=0.01).fit(X, y)
     assert stump.grow(X, y, max_depth=None, ccp_alpha=0.01).tree_ == priced.tree_
@@ -211,8 +211,10 @@ def test_a_node_with_no_rows_answers_as_its_parent_and_can_be_read(model, tmp_pa
     X, y = X[rows], y[rows]
     moved = model.refit(X, y)
     tree, is_empty = moved.tree_, moved.tree_.n_rows == 0
-    assert tree.skeleton == model.tree_.skeleton and is_empty.sum() > 2
-    assert tree.answers[is_empty] == pytest.approx(tree.answers[tree.skeleton.parent[is_empty]])
+    assert tree.structure == model.tree_.structure and is_empty.sum() > 2
+    assert tree.estimates[is_empty] == pytest.approx(
+        tree.estimates[tree.structure.parent[is_empty]]
+    )
     assert tree.n_rows.tolist() == model.decision_path(X).sum(axis=0).tolist()[0]
     cl.save(moved, tmp_path / "model.json")
     assert cl.load(tmp_path / "model.json").tree_ == tree
@@ -231,7 +233,7 @@ def test_a_node_with_no_rows_answers_as_its_parent_and_can_be_read(model, tmp_pa
     texts += [
         moved.feature_importances_,
         cl.shap_values(moved, [far]).values,
-        moved.prune(n_leaves=2).tree_.answers,
+        moved.prune(n_leaves=2).tree_.estimates,
     ]
     texts += [
         cl.plot_tree(moved).texts,
@@ -251,7 +253,7 @@ def test_refitted_leaves_are_the_new_rows_means_and_no_rate_is_zero():
     is_left = model.apply(X) == 1
     moved = model.refit(X, 2.0 * is_left, w).tree_
     assert moved.value == pytest.approx([np.average(2.0 * is_left, weights=w), 2, 0])
-    assert moved.answers[2] == moved.answers[0]
+    assert moved.estimates[2] == moved.estimates[0]
 
 
 def test_rounding_moves_no_row_unless_it_may():
@@ -288,17 +290,17 @@ def test_rounding_moves_no_row_unless_it_may():
 def test_the_best_subtree_by_brute_force(model, risk):
     X, y = messy(120)
     tree = (model := clone(model).fit(X, labels_of(y))).tree_
-    inner = np.flatnonzero(~tree.skeleton.is_leaf)
+    inner = np.flatnonzero(~tree.structure.is_leaf)
     assert 4 < len(inner) < 12
 
     def size_and_risk(cut):
-        return cut.n_leaves, node_risks(cut, risk)[cut.skeleton.is_leaf].sum()
+        return cut.n_leaves, compute_risks(cut, risk)[cut.structure.is_leaf].sum()
 
     choices = (
         np.isin(range(len(tree)), inner[list(ends)])
         for ends in product([False, True], repeat=len(inner))
     )
-    every = {size_and_risk(cut_back(tree, ends)) for ends in choices}
+    every = {size_and_risk(cut_tree(tree, ends)) for ends in choices}
     for k in range(1, tree.n_leaves + 2):
         size, found = size_and_risk(model.prune(n_leaves=k, on_path=False, ccp_risk=risk).tree_)
         assert found == pytest.approx(min(r for n, r in every if n <= k))
@@ -318,7 +320,7 @@ def test_sparse_rows_several_targets_and_counts_can_be_edited():
 
     short = edited(csr_array(X), y, counts, weights_are_counts=True, engine="python")
     long = edited(X.repeat(counts, axis=0), y[:, 0].repeat(counts))
-    assert short.skeleton == long.skeleton and short.outputs[0].value == pytest.approx(
+    assert short.structure == long.structure and short.outputs[0].value == pytest.approx(
         long.value
     )
 

@@ -19,10 +19,13 @@ from cart_lit.engine.driver import grow_job
 from cart_lit.engine.generations import grow_by_generations, is_plain
 from cart_lit.engine.sorting import BLANK_RANK, FEW, PLACE, sorted_cells
 from cart_lit.engine.threads import Threads
-from cart_lit.learn.fitting import NUMPY, Training, job_for
-from cart_lit.learn.growing import Bud
-from cart_lit.learn.pruning import cut_back
-from cart_lit.learn.regrowing import grow_below
+from cart_lit.learn.editing import grow_below
+from cart_lit.learn.fitting import make_task
+from cart_lit.learn.growing import NUMPY
+from cart_lit.learn.pruning import cut_tree
+from cart_lit.learn.splitter import OpenNode
+from cart_lit.model.schema import Dataset
+from cart_lit.model.structure import cut_structure
 
 EXAMPLES = 60 if os.environ.get("NUMBA_DISABLE_JIT") else int(os.environ.get("EXAMPLES", 400))
 OPTIONS = st.fixed_dictionaries(
@@ -70,7 +73,7 @@ def assert_engines_agree(model, X, y, weights, threads=(1, 2)):
         compiled = clone(model).set_params(engine="numba", n_jobs=n_jobs).fit(X, y, weights)
         assert compiled.tree_ == readable.tree_
         assert (
-            compiled.tree_.skeleton.splits == readable.tree_.skeleton.splits
+            compiled.tree_.structure.splits == readable.tree_.structure.splits
         ).all()  # margins
         assert (compiled.apply(new) == readable.apply(new)).all()
         assert [readable.apply(row[None])[0] for row in new[:3]] == compiled.apply(new)[
@@ -131,11 +134,14 @@ def test_generations_give_the_general_growers_tree(seed, n_classes, criterion, o
         **options | {"missing": "learn", "max_leaf_nodes": None, "max_features": None}
     )
     y = y if n_classes else y + 1e6 * (X[:, 3] > 0)
-    job, settled = job_for(*model._prepare(np.nan_to_num(X), y, np.full(len(y), 0.3))), []
-    (ours,), (usual,) = grow_by_generations(job, settled.append), NUMPY.grow(job)
-    assert is_plain(job) and ours.skeleton == usual.skeleton and sum(settled) == len(y)
+    task, on_progress = (
+        make_task(*model._prepare(np.nan_to_num(X), y, np.full(len(y), 0.3))),
+        [],
+    )
+    (ours,), (usual,) = grow_by_generations(task, on_progress.append), NUMPY.grow(task)
+    assert is_plain(task) and ours.structure == usual.structure and sum(on_progress) == len(y)
     assert (ours.leaf == usual.leaf).all() and (
-        ours.skeleton.splits == usual.skeleton.splits
+        ours.structure.splits == usual.structure.splits
     ).all()
 
 
@@ -258,15 +264,18 @@ def marks(tree, nodes):
 def random_cut(tree, rng):
     """Some nodes, of which none is below another."""
     ends = rng.random(len(tree)) < rng.choice([0.1, 0.4])
-    return np.flatnonzero(ends & tree.skeleton.cut(ends)[1]).tolist()
+    return np.flatnonzero(ends & cut_structure(tree.structure, ends)[1]).tolist()
 
 
 def assert_grows_back(tree, nodes, data, engines=ENGINES):
     ends = marks(tree, nodes)
-    stem, on_stem = cut_back(tree, ends), np.flatnonzero(ends[tree.skeleton.cut(ends)[1]])
+    stem, on_stem = (
+        cut_tree(tree, ends),
+        np.flatnonzero(ends[cut_structure(tree.structure, ends)[1]]),
+    )
     for engine in engines:
-        assert grow_below(stem, on_stem.tolist(), data, tree.recipe, engine) == tree
-    assert grow_below(tree, nodes, data, tree.recipe, engines[-1]) == tree
+        assert grow_below(stem, on_stem.tolist(), data, tree.params, engine) == tree
+    assert grow_below(tree, nodes, data, tree.params, engines[-1]) == tree
 
 
 @settings(max_examples=EXAMPLES // 2)
@@ -285,7 +294,7 @@ def test_it_grows_again_within_the_budget_of_leaves(
     # Ties go to the oldest node. These cuts keep the order of age, and others may not.
     options = options | {"max_leaf_nodes": budget}
     tree, data = tree_and_rows(seed, n_classes, criterion, options)
-    for nodes in (tree.skeleton.children(0), [seed % len(tree)]):
+    for nodes in (tree.structure.children(0), [seed % len(tree)]):
         assert_grows_back(tree, nodes, data)
 
 
@@ -295,17 +304,17 @@ def test_engines_grow_identical_branches_from_any_buds(
     seed, n_classes, criterion, options, n_buds
 ):
     tree, data = tree_and_rows(seed, n_classes, criterion, options)
-    job, rng = job_for(data.weighted_rows(), tree.recipe), np.random.default_rng(seed)
+    task, rng = make_task(data.drop_weightless(), tree.params), np.random.default_rng(seed)
     # Some buds are empty, some share rows, and some rows are in none.
-    chosen = rng.random((n_buds, len(job.X))) < rng.choice([0, 0.1, 0.5, 1], (n_buds, 1))
-    buds = [
-        Bud(np.flatnonzero(rows), int(rng.integers(4)), int(rng.integers(2**32)))
+    chosen = rng.random((n_buds, len(task.X))) < rng.choice([0, 0.1, 0.5, 1], (n_buds, 1))
+    open_nodes = [
+        OpenNode(np.flatnonzero(rows), int(rng.integers(4)), int(rng.integers(2**32)))
         for rows in chosen
     ]
-    job, n_settled = job._replace(buds=buds), []
-    compiled = grow_job(job, 2, n_settled.append)
-    for branch, expected in zip(compiled, NUMPY.grow(job), strict=True):
-        assert branch.skeleton == expected.skeleton
+    task, n_settled = task._replace(open_nodes=open_nodes), []
+    compiled = grow_job(task, 2, n_settled.append)
+    for branch, expected in zip(compiled, NUMPY.grow(task), strict=True):
+        assert branch.structure == expected.structure
         assert branch.leaf.tolist() == expected.leaf.tolist()
     assert sum(n_settled) == chosen.sum()
 
@@ -324,7 +333,7 @@ def test_engines_grow_identical_branches_from_any_buds(
 )
 def test_buds_large_or_many_enough_to_share_among_threads(n_classes, options, depth):
     tree, data = tree_and_rows(2, n_classes, "gini", {"max_depth": 15} | options, n=60_000)
-    nodes = np.flatnonzero(tree.skeleton.depth == depth).tolist()
+    nodes = np.flatnonzero(tree.structure.depth == depth).tolist()
     assert len(nodes) > (256 if depth == 12 else 1)  # more than one byte can number
     engines = [ChoosingEngine("numba", n_threads) for n_threads in (1, 2, 5)]
     assert_grows_back(tree, nodes, data, engines)
@@ -342,21 +351,23 @@ def test_buds_large_or_many_enough_to_share_among_threads(n_classes, options, de
 def test_nodes_that_cannot_be_grown_are_named(engine, nodes, message):
     X, y = np.arange(8.0)[:, None], np.arange(8.0)
     tree = CARTRegressor(max_depth=2).fit(X, y).tree_
-    data = Training(X, y, np.ones(8), tree.schema)
+    data = Dataset(X, y, np.ones(8), tree.schema)
     with pytest.raises(ValueError, match=message):
-        grow_below(tree, nodes, data, tree.recipe, engine)
+        grow_below(tree, nodes, data, tree.params, engine)
 
 
 @pytest.mark.compiled
 @pytest.mark.parametrize("n_rows", [None, 2000], ids=["root", "a tenth"])
 def test_only_the_rows_to_grow_are_sorted_and_the_table_is_not_copied(n_rows):
     X, y = make_classification(20_000, 100, random_state=0)
-    data, recipe = CARTClassifier(max_depth=3)._prepare(X, y, None)
-    job = job_for(data, recipe)._replace(buds=n_rows and [Bud(np.arange(n_rows), 0, 0)])
-    grow_job(job)  # so that compiling is not counted
+    data, params = CARTClassifier(max_depth=3)._prepare(X, y, None)
+    task = make_task(data, params)._replace(
+        open_nodes=n_rows and [OpenNode(np.arange(n_rows), 0, 0)]
+    )
+    grow_job(task)  # so that compiling is not counted
     tracemalloc.start()
     try:
-        grow_job(job)
+        grow_job(task)
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()

@@ -159,14 +159,14 @@ def test_refusals():
 @pytest.mark.parametrize("name", MODELS)
 def test_contributions_add_up_to_the_prediction(name):
     model, rows = fitted(name)[0], messy(25, seed=2, blank=0.3)[0]
-    answers = getattr(model, "predict_proba", model.predict)(rows)
+    estimates = getattr(model, "predict_proba", model.predict)(rows)
     routes = set()
     for i, predicted in enumerate(model.predict(rows)):
         found = explain_prediction(
             model, [rows.iloc[i], rows[i : i + 1], rows.iloc[i].tolist()][i % 3]
         )
         assert found.prediction == predicted and model.apply(rows[i : i + 1])[0] in found.leaves
-        assert found.baseline + sum(found.contributions.values()) == pytest.approx(answers[i])
+        assert found.baseline + sum(found.contributions.values()) == pytest.approx(estimates[i])
         assert sum(found.leaves.values()) == pytest.approx(1) and "this row" in str(found)
         routes |= {step.route for step in found.steps}
     assert routes >= {

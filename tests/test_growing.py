@@ -141,8 +141,8 @@ def test_iris():
 def test_a_python_criterion_grows_the_same_tree():
     X, y = load_iris(return_X_y=True)
     assert (
-        CARTClassifier(criterion=lambda counts: gini(counts)).fit(X, y).tree_.skeleton
-        == CARTClassifier().fit(X, y).tree_.skeleton
+        CARTClassifier(criterion=lambda counts: gini(counts)).fit(X, y).tree_.structure
+        == CARTClassifier().fit(X, y).tree_.structure
     )
 
 

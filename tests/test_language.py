@@ -10,8 +10,9 @@ from samples import ROOT, fitted
 
 import cart_lit as cl
 from cart_lit.explain import split
-from cart_lit.learn.number_criteria import NumberCriterion
-from cart_lit.model.language import PHRASES
+from cart_lit.learn.registry import get_criterion
+from cart_lit.learn.regression_criteria import NumberCriterion
+from cart_lit.wording.language import PHRASES
 
 SOURCES = [
     *(f"model/{name}" for name in ("wording", "conditions")),
@@ -65,7 +66,16 @@ def everything(model, X, y, language):
 @pytest.mark.parametrize("name", ["surrogate", "loss", "regression", "c50"])
 def test_no_english_is_left_but_the_users_own(name):
     model, X, y = fitted(name, n=100)
-    theirs = {*X, "low", "middle", "high", "XL", *model.tree_.criterion.split("_"), "ms", "log"}
+    theirs = {
+        *X,
+        "low",
+        "middle",
+        "high",
+        "XL",
+        *get_criterion(model.tree_).name.split("_"),
+        "ms",
+        "log",
+    }
     for text in everything(model, X, y, "ja"):
         assert set(re.findall(r"[A-Za-z]{2,}", text)) <= theirs, text
 

@@ -79,7 +79,7 @@ def test_each_output_is_an_ordinary_model(model, tmp_path):
     cl.save(model, tmp_path / "model.json")
     copies = cl.load(tmp_path / "model.json"), pickle.loads(pickle.dumps(model))
     assert all(
-        again.tree_ == model.tree_ and again.tree_.recipe == model.tree_.recipe
+        again.tree_ == model.tree_ and again.tree_.params == model.tree_.params
         for again in copies
     )
     for whole in model, model.prune(n_leaves=2), *copies:
@@ -87,7 +87,7 @@ def test_each_output_is_an_ordinary_model(model, tmp_path):
             assert output.predict(X).tolist() == whole.predict(X)[:, j].tolist()
             assert (output.predict_proba(X) == whole.predict_proba(X)[j]).all()
             assert (
-                output.tree_.skeleton == whole.tree_.skeleton
+                output.tree_.structure == whole.tree_.structure
                 and output.tree_.schema.target == name
             )
             found = cl.explain_split(output, X, y[name])

@@ -51,7 +51,9 @@ def test_pruning_by_error_is_best_among_all_subtrees(rows, loss):
             key=lambda T: (round(risks[T].sum() + alpha * len(T), 9), len(T)),
         )
         pruned = full.prune(ccp_alpha=alpha, ccp_risk="error").tree_
-        assert pruned.value[pruned.skeleton.is_leaf].tolist() == full.tree_.value[best].tolist()
+        assert (
+            pruned.value[pruned.structure.is_leaf].tolist() == full.tree_.value[best].tolist()
+        )
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -195,6 +197,6 @@ def test_asking_a_loaded_cross_validated_model_for_a_larger_tree_says_how(tmp_pa
 def test_cross_validation_refuses_a_tree_past_its_depth(scoring, monkeypatch):
     monkeypatch.setattr("cart_lit.estimators.folds.MAX_DEPTH", 20)
     model = CARTClassifierCV(cv=2, scoring=scoring)
-    assert model.fit(np.arange(21)[:, None], np.arange(21) % 2).tree_.recipe.max_depth is None
+    assert model.fit(np.arange(21)[:, None], np.arange(21) % 2).tree_.params.max_depth is None
     with pytest.raises(ValueError, match="more than 20 questions deep"):
         model.fit(np.arange(22)[:, None], np.arange(22) % 2)

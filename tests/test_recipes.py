@@ -11,11 +11,11 @@ from pinned import case
 from samples import tie_free
 
 import cart_lit as cl
-from cart_lit.c50.fitting import C50Engine, fit_c50
-from cart_lit.c50.recipe import C50Recipe
-from cart_lit.estimators.training import read_training
-from cart_lit.learn.fitting import fit_cart, weighed
+from cart_lit.c50.growing import C50Engine, fit_c50
+from cart_lit.learn.fitting import fit_cart, weigh_dataset
+from cart_lit.model.parameters import TreeParams
 from cart_lit.model.tree import Predictions
+from cart_lit.tables.training import read_training
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -24,12 +24,12 @@ from cart_lit.model.tree import Predictions
 def test_its_recipe_grows_the_tree_again(seed, n_leaves):
     model, table = case(seed)
     model.fit(*table)
-    is_c50 = isinstance(model.tree_.recipe, C50Recipe)
+    is_c50 = isinstance(model.tree_.params, TreeParams)
     tree = (model.prune(n_leaves=n_leaves) if n_leaves and not is_c50 else model).tree_
     marked, classify = model.categorical_features, hasattr(model, "classes_")
     data = read_training(*table, classify=classify, categorical_features=marked)
     assert (fit_c50 if is_c50 else fit_cart)(
-        weighed(data, tree.recipe), tree.recipe, C50Engine()
+        weigh_dataset(data, tree.params), tree.params, C50Engine()
     ) == tree
 
 
@@ -65,4 +65,4 @@ def test_new_counts_never_keep_old_predictions():
     tree = cl.CARTClassifier().fit([[0], [1]], [0, 1]).tree_
     swapped = replace(tree, value=tree.value[:, ::-1])
     assert swapped.predictions.tolist() == [0, 1, 0]
-    np.testing.assert_equal(swapped.answers, tree.answers[:, ::-1])
+    np.testing.assert_equal(swapped.estimates, tree.estimates[:, ::-1])

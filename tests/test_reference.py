@@ -13,8 +13,8 @@ from public_names import ESTIMATORS, FUNCTIONS, fitted, fitted_names, methods_of
 from samples import ROOT
 
 from cart_lit import ClassCriterion, NumberCriterion, plain
-from cart_lit.estimators.docstrings import entries_in, is_fitted_name
-from cart_lit.model.tree import Node
+from cart_lit.estimators.base import is_fitted_name, parse_entries
+from cart_lit.model.structure import Node
 
 FOLDER = ROOT / "nbs/reference/api"
 PAGES = sorted(FOLDER.glob("*.ipynb"))
@@ -31,7 +31,7 @@ def parameters_of(thing):
 
 
 def entries_of(thing):
-    return entries_in(inspect.getdoc(thing))
+    return parse_entries(inspect.getdoc(thing))
 
 
 def source_of(path):

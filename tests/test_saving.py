@@ -3,6 +3,7 @@
 import json
 import os
 import pickle
+from dataclasses import replace
 from functools import cache, reduce
 from operator import getitem
 from pathlib import Path
@@ -28,10 +29,11 @@ from cart_lit import (
     load,
     save,
 )
-from cart_lit.learn.cart_recipe import CARTRecipe
-from cart_lit.state.format_1 import with_parameters
-from cart_lit.state.models import FORMAT
+from cart_lit.learn.registry import get_criterion
+from cart_lit.model.parameters import TreeParams
 from cart_lit.storage import saving
+from cart_lit.storage.state import FORMAT
+from cart_lit.storage.versions import adopt_parameters
 
 STORED = sorted(
     path for path in FIXTURES.glob("format*/*") if path.suffix in (".json", ".pickle")
@@ -63,7 +65,7 @@ def test_every_attribute_comes_back(name, path):
         trees = {"tree_": None, "_largest": None}  # a file holds only the chosen tree
         np.testing.assert_equal(vars(again) | trees, vars(model) | trees)
         assert again.tree_ == model.tree_ and not again.tree_.value.flags.writeable
-        assert again.tree_.recipe == model.tree_.recipe
+        assert again.tree_.params == model.tree_.params
 
 
 @pytest.mark.parametrize(
@@ -84,8 +86,8 @@ def test_unusual_trees_come_back(X, y, path):
 )
 def test_a_stored_model_has_the_recipe_and_predictions_of_a_new_fit(stored):
     model, new = opened(stored), fitted(stored.stem.replace("_", " "), n=100)[0]
-    assert model.tree_.recipe == new.tree_.recipe
-    assert model.tree_.answers == pytest.approx(new.tree_.answers)
+    assert model.tree_.params == new.tree_.params
+    assert model.tree_.estimates == pytest.approx(new.tree_.estimates)
     assert model.tree_.predictions == pytest.approx(new.tree_.predictions)
     assert vars(model).keys() | {"_largest"} == vars(new).keys() | {"_largest"}
 
@@ -98,9 +100,9 @@ def test_every_format_has_fixtures():
 def test_format_1_gets_its_seed_from_random_state(seed):
     X, y = messy(60)
     tree = CARTRegressor(max_features=2, random_state=seed).fit(X, y).tree_
-    bare = tree.changed(recipe=CARTRecipe(criterion=tree.recipe.criterion))
+    bare = replace(tree, params=TreeParams(criterion=get_criterion(tree)))
     assert (
-        with_parameters(bare, {"max_features": 2, "random_state": seed}).recipe == tree.recipe
+        adopt_parameters(bare, {"max_features": 2, "random_state": seed}).params == tree.params
     )
 
 
@@ -248,7 +250,7 @@ def test_no_array_of_a_tree_can_be_written(name):
     model, X, _ = fitted(name, n=60)
     model.prune(n_leaves=2), model.predict(X), export_text(model)
     tree = model.tree_
-    parts = tree, tree.skeleton, tree.recipe.criterion
+    parts = tree, tree.structure, get_criterion(tree)
     arrays = {
         k: v for part in parts for k, v in vars(part).items() if isinstance(v, np.ndarray)
     }
@@ -304,5 +306,5 @@ def test_a_damaged_file_is_refused_or_still_works(tmp_path_factory, name, is_old
         == explain_prediction(model, blank).prediction
     )
     assert export_text(model, show_missing=True) and export_sql(model)
-    fewest = 1 + model.tree_.skeleton.is_held.sum()
+    fewest = 1 + model.tree_.structure.is_protected.sum()
     assert model.prune(n_leaves=fewest).get_n_leaves() == fewest

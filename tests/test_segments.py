@@ -25,7 +25,7 @@ from cart_lit import (
     segments,
 )
 from cart_lit.model.tree import Predictions
-from cart_lit.plots.pen import JAPANESE
+from cart_lit.plots.text import JAPANESE
 
 FIELDS = [
     "leaf",
@@ -61,8 +61,8 @@ def column(records, field):
 
 def with_rates(tree, rates):
     """The same counts with other probabilities."""
-    answers = np.c_[1 - np.array(rates), rates]
-    return replace(tree, given=Predictions(answers, answers.argmax(axis=1)))
+    estimates = np.c_[1 - np.array(rates), rates]
+    return replace(tree, given=Predictions(estimates, estimates.argmax(axis=1)))
 
 
 def words(ax):
@@ -83,7 +83,7 @@ def test_figures_on_new_rows_match_pandas_and_scipy(name):
     json.dumps(found, allow_nan=False)
     rules = {rule["leaf"]: rule["rule"] for rule in export_rules(model)}
     assert dict(zip(column(found, "leaf"), column(found, "rule"))) == rules
-    own = model.tree_.answers[column(found, "leaf")]
+    own = model.tree_.estimates[column(found, "leaf")]
     assert (np.diff(own if is_number else own[:, 0]) <= 1e-12).all()
     leaves, so_far = model.apply(X), 0
     for record in found:
@@ -273,7 +273,7 @@ def test_the_rate_is_the_probability_of_any_tree(name):
     model, X, y = fitted(name)
     ax = plot_tree(model, X, y, label="low", max_depth=2)
     shown = [float(text[:-1]) for text in words(ax)[4:] if text.endswith("%")]
-    assert shown == pytest.approx(100 * model.tree_.answers[list(fills(ax)), 1], abs=0.051)
+    assert shown == pytest.approx(100 * model.tree_.estimates[list(fills(ax)), 1], abs=0.051)
 
 
 def test_the_colour_bar_spans_the_nodes_that_are_drawn(model):

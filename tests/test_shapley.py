@@ -10,17 +10,17 @@ from sklearn.base import clone
 
 import cart_lit as cl
 from cart_lit.explain import shapley
-from cart_lit.model.conditions import way_taken, ways_out
+from cart_lit.model.conditions import find_way, list_ways
 from cart_lit.tables.encoding import encode
 
 
 def by_definition(tree, x):
     @cache
     def expected(known, m=0):
-        if not (children := tree.skeleton.children(m)):
-            return tree.answers[m]
+        if not (children := tree.structure.children(m)):
+            return tree.estimates[m]
         branch = (
-            way_taken(ways_out(tree, m), x).branch if tree[m].split.feature in known else -1
+            find_way(list_ways(tree, m), x).branch if tree[m].split.feature in known else -1
         )
         if branch >= 0:
             return expected(known, children[branch])

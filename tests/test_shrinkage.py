@@ -35,12 +35,12 @@ def answers_of(model):
 @pytest.mark.parametrize("options", [{}, {"ccp_alpha": 0.01}, {"missing": "surrogate"}])
 def test_each_step_is_divided(kind, y, options):
     raw, shrunk = (kind(shrinkage=s, **options).fit(X, y, WEIGHTS).tree_ for s in (0, 25))
-    assert shrunk.skeleton == raw.skeleton and shrunk.answers[0] == pytest.approx(
-        raw.answers[0]
+    assert shrunk.structure == raw.structure and shrunk.estimates[0] == pytest.approx(
+        raw.estimates[0]
     )
-    for child, parent in list(enumerate(raw.skeleton.parent))[1:]:
-        step = (raw.answers[child] - raw.answers[parent]) / (1 + 25 / raw.n_rows[parent])
-        assert shrunk.answers[child] - shrunk.answers[parent] == pytest.approx(step)
+    for child, parent in list(enumerate(raw.structure.parent))[1:]:
+        step = (raw.estimates[child] - raw.estimates[parent]) / (1 + 25 / raw.n_rows[parent])
+        assert shrunk.estimates[child] - shrunk.estimates[parent] == pytest.approx(step)
 
 
 def test_the_class_follows_the_shrunk_probability_but_pruning_does_not():
@@ -63,24 +63,26 @@ def test_counts_shrink_as_rows_and_other_weights_have_no_unit(kind, y):
 @both_kinds
 def test_it_reaches_every_reader(kind, y, tmp_path):
     model = kind(shrinkage=25, max_depth=3).fit(X, y)
-    answers, is_number = answers_of(model), kind is CARTRegressor
-    assert abs(answers - answers_of(kind(max_depth=3).fit(X, y))).max() > 0.05
+    estimates, is_number = answers_of(model), kind is CARTRegressor
+    assert abs(estimates - answers_of(kind(max_depth=3).fit(X, y))).max() > 0.05
 
     save(model, tmp_path / "model.json")
     for twin in (load(tmp_path / "model.json"), to_sklearn(model)):
-        assert answers_of(twin) == pytest.approx(answers)
+        assert answers_of(twin) == pytest.approx(estimates)
         assert twin.predict(X) == pytest.approx(model.predict(X))
 
     X.to_sql("t", database := sqlite3.connect(":memory:"))
     options = {} if is_number else {"output": "probability", "label": 2}
     found = database.execute(f"SELECT {export_sql(model, dialect='sqlite', **options)} FROM t")
     assert [value for (value,) in found] == pytest.approx(
-        answers if is_number else answers[:, 2]
+        estimates if is_number else estimates[:, 2]
     )
 
     explained = explain_prediction(model, X.iloc[0])
     assert "A shrinkage of 25 pulls" in str(explained)
     total = explained.baseline + sum(explained.contributions.values())
-    assert total == pytest.approx(answers[0])
+    assert total == pytest.approx(estimates[0])
     rule = next(r for r in export_rules(model) if r["leaf"] == model.apply(X)[0])
-    assert rule["prediction" if is_number else "confidence"] == pytest.approx(answers[0].max())
+    assert rule["prediction" if is_number else "confidence"] == pytest.approx(
+        estimates[0].max()
+    )

@@ -15,7 +15,7 @@ NOT_GENERATED = [
     "cart_lit/c50_classifier.py",
     "cart_lit/cross_validated.py",
     "cart_lit/estimators/__init__.py",
-    "cart_lit/state/__init__.py",
+    "cart_lit/state.py",
 ]
 
 

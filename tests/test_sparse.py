@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 
 import cart_lit as cl
 from cart_lit import widgets
-from cart_lit.model.sparse import SparseTable
+from cart_lit.model.schema import SparseTable
 
 
 def table(n=120, n_columns=8, share=0.15):

@@ -225,7 +225,7 @@ def test_a_mix_does_not_nest_by_depth():
 
 def test_the_hard_cases_have_the_shapes_that_they_claim():
     tree = thicket()[0].tree_
-    assert tree.skeleton.depth.max() >= 21 and sql.count_nesting(tree)[0] > 1
+    assert tree.structure.depth.max() >= 21 and sql.count_nesting(tree)[0] > 1
     assert (
         sum(len(wide(35)[0].tree_[c].children) > 0 for c in wide(35)[0].tree_[0].children) == 35
     )

@@ -80,7 +80,7 @@ def test_any_form_at_fit_and_any_at_predict(seed, first, second, missing):
     y = labels_of(score)
     model = CARTClassifier(missing=missing, max_depth=4)
     tree, expected = model.fit(X, y).tree_, model.predict_proba(X)
-    assert model.fit(FORMS[first](X), y).tree_.skeleton == tree.skeleton
+    assert model.fit(FORMS[first](X), y).tree_.structure == tree.structure
     assert (model.predict_proba(FORMS[second](X)) == expected).all()
 
 

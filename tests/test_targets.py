@@ -129,7 +129,7 @@ def test_no_rate_is_zero_when_events_are_rare(missing):
     X, score = messy(200)
     y = 1.0 * (score > np.quantile(score, 0.95))
     full = cl.CARTRegressor(criterion="poisson", missing=missing, shrinkage=3).fit(X, y)
-    assert full.get_n_leaves() > 3 and full.tree_.answers.min() > 0 < full.tree_.value.min()
+    assert full.get_n_leaves() > 3 and full.tree_.estimates.min() > 0 < full.tree_.value.min()
     chosen = cl.CARTRegressorCV(criterion="poisson", missing=missing, cv=3).fit(X, y)
     assert np.isfinite(chosen.cv_results_["cv_error"]).all()
 
@@ -142,9 +142,9 @@ def test_units_and_row_order_change_no_split(name, engine):
     tree = model.fit(X, y, w).tree_
     assert model.fit(X[::-1], y[::-1], w[::-1]).tree_ == tree
     for unit in 1e-100, 1e100:
-        assert model.fit(X, y * unit, w * unit).tree_.skeleton == tree.skeleton
+        assert model.fit(X, y * unit, w * unit).tree_.structure == tree.structure
     if name != "poisson":
-        assert model.fit(X, y + 1e9, w).tree_.skeleton == tree.skeleton
+        assert model.fit(X, y + 1e9, w).tree_.structure == tree.structure
 
 
 @pytest.mark.parametrize("name", OPTIONS)
@@ -154,7 +154,7 @@ def test_counts_are_rows_written_out(name):
     model = cl.CARTRegressor(min_samples_leaf=6, **OPTIONS[name])
     long = model.fit(X.repeat(counts, axis=0), y.repeat(counts)).tree_
     short = model.set_params(weights_are_counts=True).fit(X, y, counts).tree_
-    assert short.skeleton == long.skeleton and short.value == pytest.approx(long.value)
+    assert short.structure == long.structure and short.value == pytest.approx(long.value)
 
 
 @pytest.mark.parametrize(

@@ -12,12 +12,12 @@ from sklearn.base import clone
 from sklearn.model_selection import KFold, RepeatedKFold, ShuffleSplit
 
 import cart_lit as cl
-from cart_lit.estimators.folds import draw_rows, folds_for, shared_folds
-from cart_lit.estimators.training import read_training
-from cart_lit.learn.fitting import grow_tree, weighed
-from cart_lit.learn.number_criteria import NumberCriterion
-from cart_lit.learn.regrowing import grow_below
-from cart_lit.learn.selection import deal_folds
+from cart_lit.estimators.search import make_folds
+from cart_lit.learn.editing import grow_below
+from cart_lit.learn.fitting import grow_tree, weigh_dataset
+from cart_lit.learn.regression_criteria import NumberCriterion
+from cart_lit.learn.selection import assign_folds, draw_rows, make_count_folds
+from cart_lit.tables.training import read_training
 
 ENGINES = ["python", pytest.param("numba", marks=pytest.mark.compiled)]
 PLANS = pd.DataFrame({"x": list("aabb")}), np.array(["stay", "go", "stay", "go"])
@@ -106,7 +106,7 @@ def counted_case(seed):
 
 
 def assert_same_tree(found, expected):
-    assert found.skeleton == expected.skeleton
+    assert found.structure == expected.structure
     np.testing.assert_array_equal(found.n_rows, expected.n_rows, strict=True)
     for name in ("weight", "value", "impurity", "gain", "answers", "predictions"):
         np.testing.assert_allclose(getattr(found, name), getattr(expected, name), 1e-7, 1e-8)
@@ -167,9 +167,9 @@ def test_regrowing_keeps_the_counts():
     tree = (
         cl.CARTRegressor(min_samples_leaf=30, weights_are_counts=True).fit(X, y, counts).tree_
     )
-    data = weighed(read_training(X, y, counts, classify=False), tree.recipe)
-    stump = grow_tree(data, replace(tree.recipe, max_depth=1))
-    assert_same_tree(grow_below(stump, [1, 2], data, tree.recipe), tree)
+    data = weigh_dataset(read_training(X, y, counts, classify=False), tree.params)
+    stump = grow_tree(data, replace(tree.params, max_depth=1))
+    assert_same_tree(grow_below(stump, [1, 2], data, tree.params), tree)
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -191,12 +191,14 @@ def test_a_table_of_counts_is_not_a_table_of_four_rows(kind, times, engine):
 def test_counts_are_cross_validated_as_the_rows_written_out(seed, cv):
     model, (X, y, counts), written_out = counted_case(seed)
     counted = clone(model).set_params(weights_are_counts=True, cv=cv).fit(X, y, counts)
-    recipe = counted.tree_.recipe
-    data = weighed(read_training(X, y, counts, classify=hasattr(counted, "classes_")), recipe)
+    params = counted.tree_.params
+    data = weigh_dataset(
+        read_training(X, y, counts, classify=hasattr(counted, "classes_")), params
+    )
     row = np.repeat(np.arange(len(y)), counts)
     copy = np.arange(len(row)) - np.repeat(np.cumsum(counts) - counts, counts)
     folds = []
-    for _, test in folds_for(cv, data, recipe.criterion, None, seed):
+    for _, test in make_folds(cv, data, params.criterion, None, seed):
         tested = np.bincount(test.rows, data.take(*test).counts, len(y))
         is_tested = copy < tested[row]  # copies are alike, so any of them will do
         if test.counts is not None:  # each is tested once
@@ -220,8 +222,8 @@ def test_rows_are_drawn_as_from_an_urn():
 def test_shared_folds_have_the_strata_of_dealt_ones(n_folds):
     strata, counts = np.array([2, 0, 1, 0, 2]), np.array([9, 1, 3, 0, 20])
     written_out = strata.repeat(counts)
-    fold = deal_folds(written_out, n_folds, np.random.RandomState(0))
-    folds = shared_folds(n_folds, strata, counts, 5)
+    fold = assign_folds(written_out, n_folds, np.random.RandomState(0))
+    folds = make_count_folds(n_folds, strata, counts, 5)
     assert len(folds) == len(set(fold))
     for k, (train, test) in enumerate(folds):
         assert sorted(strata[test.rows].repeat(test.counts)) == sorted(written_out[fold == k])
@@ -231,7 +233,8 @@ def test_shared_folds_have_the_strata_of_dealt_ones(n_folds):
 
 def test_the_seed_decides_how_counts_are_shared():
     tested = [
-        shared_folds(3, np.zeros(4), CUSTOMERS, s)[0][1].counts.tolist() for s in (None, 0, 1)
+        make_count_folds(3, np.zeros(4), CUSTOMERS, s)[0][1].counts.tolist()
+        for s in (None, 0, 1)
     ]
     assert tested[0] == tested[1] != tested[2]
 
@@ -260,5 +263,5 @@ def test_a_saved_model_keeps_its_counts(kind, tmp_path):
     model = kind(weights_are_counts=True).fit([[0], [1]], [0, 1], [10**10, 30])
     cl.save(model, tmp_path / "model.json")
     for loaded in (cl.load(tmp_path / "model.json"), pickle.loads(pickle.dumps(model))):
-        assert loaded.weights_are_counts and loaded.tree_.recipe.weights_are_counts
+        assert loaded.weights_are_counts and loaded.tree_.params.weights_are_counts
         assert loaded.tree_ == model.tree_ and loaded.tree_.n_rows[0] == 10**10 + 30

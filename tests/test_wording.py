@@ -8,8 +8,8 @@ from samples import tie_free
 from sklearn.tree import DecisionTreeRegressor
 
 import cart_lit as cl
-from cart_lit.learn.number_criteria import NumberCriterion, SquaredError
-from cart_lit.model.wording import level_text, name_text
+from cart_lit.learn.regression_criteria import NumberCriterion, SquaredError
+from cart_lit.wording.phrasing import format_level, format_name
 
 X, y, w = tie_free(0, n=40)
 y = np.exp(y)
@@ -127,13 +127,14 @@ def test_a_visible_space_stays_as_it_is(space):
     for text in all_texts(cl.CARTClassifier().fit(X, y), X, y).values():
         assert name in text and repr(space)[1:-1] not in text
     assert (
-        level_text(f"{name},") == f"'{name},'" and name_text(name + space) == f"'{name}{space}'"
+        format_level(f"{name},") == f"'{name},'"
+        and format_name(name + space) == f"'{name}{space}'"
     )
 
 
 @pytest.mark.parametrize("hidden", "\u200b\u202e\u2028\n\t\x1b\u00ad")
 def test_a_hidden_character_is_spelled_out(hidden):
-    assert name_text(f"a{hidden}b") == repr(f"a{hidden}b")
+    assert format_name(f"a{hidden}b") == repr(f"a{hidden}b")
 
 
 def test_tables_line_up_in_a_terminal():

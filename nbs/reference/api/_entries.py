@@ -11,7 +11,7 @@ from IPython.display import Markdown
 
 import cart_lit
 from cart_lit import datasets, widgets
-from cart_lit.estimators.docstrings import ENTRY, entries_in, is_fitted_name
+from cart_lit.estimators.base import ENTRY, is_fitted_name, parse_entries
 
 MODEL = "- `model`: any fitted estimator of this library, or a fitted scikit-learn tree.\n"
 # Described once on an estimator's page, by the first method that takes them.
@@ -62,9 +62,9 @@ def _with_entries(text: str, owner: str, defaults: dict[str, str]) -> str:
 
 def _function(function: Callable, left_out: Set[str] = frozenset()) -> str:
     text = ENTRY.sub(
-        lambda m: "" if set(entries_in(m[0])) <= left_out else m[0], _text(function)
+        lambda m: "" if set(parse_entries(m[0])) <= left_out else m[0], _text(function)
     )
-    if "model" in _parameters_of(function) and "model" not in entries_in(text):
+    if "model" in _parameters_of(function) and "model" not in parse_entries(text):
         text = text.replace("\n- `", f"\n{MODEL}- `", 1)
     return _with_entries(text, f"{function.__name__}-", _defaults(function))
 
@@ -80,7 +80,7 @@ def _own_entries(estimator: type, fitted: bool) -> Markdown:
     return Markdown(
         "".join(
             _entry([name], text, "", _defaults(estimator))
-            for name, text in entries_in(_text(estimator)).items()
+            for name, text in parse_entries(_text(estimator)).items()
             if is_fitted_name(name) == fitted
         )
     )
@@ -106,7 +106,7 @@ def methods(estimator: type) -> Markdown:
     for name, method in found:
         term = f"[`{name}`]{{#{name} .name}}`{_arguments(method)}`"
         entries.append(_definition(term, _function(method, described)))
-        described |= COMMON_ARGUMENTS & set(entries_in(_text(method)))
+        described |= COMMON_ARGUMENTS & set(parse_entries(_text(method)))
     return Markdown("".join(entries))
 
 
