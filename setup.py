@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 from configparser import ConfigParser
 from pathlib import Path
 
@@ -10,32 +11,27 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 # Each uses only those before it.
-KERNEL_MODULES = [
-    *("memory", "sorting", "table", "criteria", "quantiles", "sweeps", "categorical"),
-    *(
-        "splitter",
-        "partition",
-        "growing",
-        "prediction",
-        "shapley",
-        "c50_splitting",
-        "c50_growing",
-    ),
-]
+KERNEL_MODULES = """
+    memory sorting table criteria quantiles sweeps categorical splitter partition growing
+    prediction shapley c50_splitting c50_growing
+""".split()  # noqa: SIM905
 IS_CHECKED = bool(os.environ.get("CART_LIT_CHECKED"))  # for `make test-memory`
+
+
+def imports_kernel(node: ast.stmt) -> bool:
+    if not isinstance(node, ast.ImportFrom) or node.level > 1:
+        return False
+    return (node.module or "").removeprefix("cart_lit.engine.") in KERNEL_MODULES
 
 
 def join_kernels() -> Path:
     """One source file from all the modules, so that the C compiler can inline across them."""
-    inner, lines = {f"cart_lit.engine.{name}" for name in KERNEL_MODULES}, []
-    for name in KERNEL_MODULES:
-        for node in ast.parse(Path(f"cart_lit/engine/{name}.py").read_bytes()).body:
-            if not (isinstance(node, ast.ImportFrom) and node.module in inner):
-                lines.append(ast.unparse(node))
-    path, source = (
-        Path("build/checked" if IS_CHECKED else "build", "_compiled.py"),
-        "\n".join(lines),
-    )
+    paths = [Path(f"cart_lit/engine/{name}.py") for name in KERNEL_MODULES]
+    nodes = [node for path in paths for node in ast.parse(path.read_bytes()).body]
+    source = "\n".join(ast.unparse(node) for node in nodes if not imports_kernel(node))
+    # A kernel never raises, so its callers need not take the GIL to look for an exception.
+    source = re.sub(r"(?m)^( *)@nogil$", r"\g<0>\n\1@exceptval(check=False)", source)
+    path = Path("build/checked" if IS_CHECKED else "build", "_compiled.py")
     path.parent.mkdir(parents=True, exist_ok=True)
     if not path.exists() or path.read_text(encoding="utf-8") != source:
         path.write_text(source, encoding="utf-8")
@@ -59,7 +55,6 @@ class BuildEngine(build_ext):
         "infer_types": True,
         "cdivision": True,
         "cpow": True,
-        "legacy_implicit_noexcept": True,  # a kernel says so if it can raise
         "auto_pickle": False,
         "boundscheck": IS_CHECKED,
     },
