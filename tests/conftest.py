@@ -17,23 +17,6 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def turn_of(test):
-    if test.path.stem in ("test_notebooks", "test_copying"):
-        return 2  # these use the engine once it is compiled
-    is_about_engine = test.path.stem in ("test_engine", "test_steered", "test_plain")
-    if is_about_engine or "numba" in test.name or test.get_closest_marker("compiled"):
-        return 0
-    return 1
-
-
-def pytest_collection_modifyitems(items):
-    """Put the engine's tests first, so that one worker compiles while the other does the rest.
-
-    With `--dist worksteal`, each worker starts on its own half of this list.
-    """
-    items.sort(key=turn_of)
-
-
 @pytest.fixture(autouse=True)
 def close_figures():
     yield

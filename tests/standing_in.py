@@ -9,9 +9,6 @@ import sklearn.ensemble  # first, so that its forests keep their own trees
 import sklearn.tree
 
 from cart_lit import CARTClassifier, CARTRegressor
-from cart_lit.engine import costs
-
-costs.PATIENCE = -1  # so that every fit is compiled
 
 
 def with_defaults(init, **defaults):
