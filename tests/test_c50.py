@@ -9,7 +9,7 @@ from samples import FIXTURES
 
 from cart_lit import C50Classifier, explain_split
 
-ENGINES = ["python", pytest.param("numba", marks=pytest.mark.compiled)]
+ENGINES = ["python", pytest.param("compiled", marks=pytest.mark.compiled)]
 
 
 def table_of(**columns):

@@ -274,7 +274,7 @@ def test_both_engines_pool_many_levels_alike(n_levels, n_classes, subset):
     y = (np.nan_to_num(X) @ [1, 0.2] // 1 + (rng.random(900) < 0.2)) % n_classes
     a, b = (
         made("tree", engine=engine, subset=subset, categorical_features=[0]).fit(X, y).tree_
-        for engine in ("python", "numba")
+        for engine in ("python", "compiled")
     )
     assert a == b and a.n_leaves > 1
 
@@ -285,7 +285,7 @@ def test_levels_of_more_classes_than_branches_are_still_split():
     y = X[:, 0] % 70
     a, b = (
         made("tree", engine=engine, categorical_features=[0]).fit(X, y)
-        for engine in ("python", "numba")
+        for engine in ("python", "compiled")
     )
     assert a.tree_ == b.tree_ and a.score(X, y) == 1
 
@@ -294,7 +294,7 @@ def test_levels_of_more_classes_than_branches_are_still_split():
 def test_a_table_too_large_for_one_call_of_a_kernel():
     X = np.random.default_rng(0).integers(0, 4, (450_000, 10))
     y = (X[:, 0] > 0) & (X[:, 1] > 1) | (X[:, 2] > 2)
-    whole = made("tree", engine="numba").fit(X, y)
+    whole = made("tree", engine="compiled").fit(X, y)
     assert whole.score(X, y) == 1 and whole.get_n_leaves() == 4
 
 

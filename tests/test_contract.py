@@ -110,7 +110,7 @@ X2 = [[0], [1]]
         ({}, (np.broadcast_to(0.0, (10**9 + 1, 1)), [0]), "limit is 1,000,000,000"),
         ({"criterion": "gain"}, (X2, [0, 1]), "misclassification"),
         ({"criterion": lambda counts: np.nan}, (X2, [0, 1]), "finite number"),
-        ({"criterion": cart_lit.gini, "engine": "numba"}, (X2, [0, 1]), "Python criterion"),
+        ({"criterion": cart_lit.gini, "engine": "compiled"}, (X2, [0, 1]), "Python criterion"),
         ({"max_depth": 0}, (X2, [0, 1]), "max_depth"),
         ({"categorical_features": ["agee"]}, ({"age": [0, 1]}, [0, 1]), "Did you mean 'age'"),
         ({"categorical_features": [True, False]}, (X2, [0, 1]), "mask of 2"),

@@ -132,7 +132,7 @@ def test_a_model_converts_with_its_random_state():
     assert to_sklearn(ours).random_state == 7
 
 
-@pytest.mark.parametrize("engine", ["python", "numba"])
+@pytest.mark.parametrize("engine", ["python", "compiled"])
 @pytest.mark.parametrize(
     "close", [(139.700001, 139.700002), (139.699999, 139.700001), (-1e-9 - 1, -1), (1e39, 2e39)]
 )
@@ -147,7 +147,7 @@ def test_float32_never_moves_a_training_row_in_silence(close, blank, engine):
             to_sklearn(model, rows)
 
 
-@pytest.mark.parametrize("engine", ["python", "numba"])
+@pytest.mark.parametrize("engine", ["python", "compiled"])
 @pytest.mark.parametrize("spacing", [1e-8, 3e-7, 1e-6, 1e-5])
 def test_given_its_training_rows_it_objects_just_when_one_moves(engine, spacing):
     for seed in range(10):

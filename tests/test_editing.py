@@ -24,7 +24,7 @@ CARTS = [name for name in MODELS if name != "c50"]
 
 
 @pytest.mark.parametrize(
-    "engine", ["python", pytest.param("numba", marks=pytest.mark.compiled)]
+    "engine", ["python", pytest.param("compiled", marks=pytest.mark.compiled)]
 )
 @settings(max_examples=EXAMPLES // 4)
 @given(st.integers(0, 10**9), st.sampled_from([0, 2, 3]), OPTIONS)

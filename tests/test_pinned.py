@@ -12,14 +12,14 @@ BATCH = 20
 
 
 @pytest.mark.parametrize(
-    "engine", ["python", pytest.param("numba", marks=pytest.mark.compiled)]
+    "engine", ["python", pytest.param("compiled", marks=pytest.mark.compiled)]
 )
 @pytest.mark.parametrize("first", range(0, N_FITS, BATCH))
 @pytest.mark.filterwarnings("ignore:Only the chosen tree")
 def test_the_trees_are_the_stored_ones(first, engine):
     for seed in range(first, first + BATCH):
         model, data = case(seed)
-        if engine == "numba" and callable(model.get_params().get("criterion")):
+        if engine == "compiled" and callable(model.get_params().get("criterion")):
             continue
         found = record(model.set_params(engine=engine).fit(*data))
         assert found.keys() == RECORDS[seed].keys()

@@ -48,7 +48,7 @@ def assert_same_tree(model, tree, X):
 
 @settings(max_examples=200)
 @given(
-    tables(), impurities, st.sampled_from([None, 1, 2]), st.sampled_from(["python", "numba"])
+    tables(), impurities, st.sampled_from([None, 1, 2]), st.sampled_from(["python", "compiled"])
 )
 def test_growing(table, impurity, max_depth, engine):
     model = model_for(impurity, risk="impurity", max_depth=max_depth, engine=engine).fit(*table)

@@ -81,7 +81,7 @@ def test_the_path_is_exact_where_rparts_is_not():
 @pytest.mark.compiled
 def test_a_large_tree_is_pruned_alike_by_both_engines():
     X, y, _ = tie_free(0, n=12_000)
-    model = CARTRegressor(engine="numba").fit(X, y)
+    model = CARTRegressor(engine="compiled").fit(X, y)
     assert (
         model.prune(n_leaves=500).tree_
         == model.set_params(engine="python").prune(n_leaves=500).tree_

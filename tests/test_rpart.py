@@ -25,7 +25,7 @@ def fit(case, classifier, regressor, **options):
     return model.fit(X.drop(columns="y"), X.y, case["weights"]), X
 
 
-@pytest.mark.parametrize("engine", ["python", "numba"])
+@pytest.mark.parametrize("engine", ["python", "compiled"])
 @pytest.mark.parametrize("case", [case for case in CASES if case["blank"]])
 def test_splits_surrogates_and_predictions(case, engine):
     model, X = fit(case, CARTClassifier, CARTRegressor, engine=engine)

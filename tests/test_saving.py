@@ -302,7 +302,7 @@ def test_a_damaged_file_is_refused_or_still_works(tmp_path_factory, name, is_old
         return
     blank = [None] * model.n_features_in_
     assert (
-        model.set_params(engine="numba").predict([blank])[0]
+        model.set_params(engine="compiled").predict([blank])[0]
         == explain_prediction(model, blank).prediction
     )
     assert export_text(model, show_missing=True) and export_sql(model)

@@ -15,7 +15,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 import cart_lit as cl
 
-ENGINES = ["python", pytest.param("numba", marks=pytest.mark.compiled)]
+ENGINES = ["python", pytest.param("compiled", marks=pytest.mark.compiled)]
 RPART = json.loads((FIXTURES / "poisson.json").read_text())
 OPTIONS = {
     "poisson": {"criterion": "poisson"},
