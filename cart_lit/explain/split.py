@@ -27,7 +27,7 @@ from cart_lit.explain.formulas import (
     write_impurity,
     write_value,
 )
-from .report import Block, Report, formulas, sentence, table
+from .report import Block, Report, make_formulas, make_sentence, make_table
 from ..impurity import split_cost
 from ..learn.criteria import Region
 from ..learn.registry import get_criterion
@@ -36,8 +36,8 @@ from ..model.palette import ACCENT, FAINT, INK
 from ..model.parameters import TreeParams
 from ..model.schema import Column
 from ..model.tree import Tree
-from ..plots.pen import Pen, short_names
-from ..plots.scales import Scale
+from ..plots.axes import Scale
+from ..plots.text import TextWriter, shorten_names
 from ..storage.adapters import as_tree
 from ..wording.language import Translator, make_translator
 from ..wording.phrasing import describe_condition, format_amount, format_name
@@ -45,7 +45,7 @@ from ..wording.phrasing import describe_condition, format_amount, format_name
 # %% ../../nbs/internals/explain/04_split.ipynb #19d83c99
 def write_region(tree: Tree, region: Region, m: int) -> Block:
     impurity = write_impurity(get_criterion(tree), region)
-    return formulas(write_value(region, m), f"Q_{{{m}}} = {impurity}")
+    return make_formulas(write_value(region, m), f"Q_{{{m}}} = {impurity}")
 
 # %% ../../nbs/internals/explain/04_split.ipynb #ee1bfa5d
 def explain_node(found: SplitAnalysis, say: Translator = str) -> Iterator[Block]:
@@ -55,18 +55,18 @@ def explain_node(found: SplitAnalysis, say: Translator = str) -> Iterator[Block]
             "**This is not the training data**, or not with its weights. The numbers below "
             "describe the rows given, and the tree was not chosen by them."
         )
-        yield sentence(warning)
+        yield make_sentence(warning)
     (meaning, *names), *notes = define_impurity(get_criterion(tree), tree.schema)
     n_rows = region.n_rows
     size = say("**Node {}** has {} row. " if n_rows == 1 else "**Node {}** has {} rows. ")
-    yield sentence(size + say(meaning), found.node, f"{n_rows:,}", *names)
-    yield from (sentence(say(note), *values) for note, *values in notes)
+    yield make_sentence(size + say(meaning), found.node, f"{n_rows:,}", *names)
+    yield from (make_sentence(say(note), *values) for note, *values in notes)
     if found.is_weighted:
         weighted = say(
             "**The rows are weighted**, and weigh {} in all. "
             "Every figure below is weighted, except the counts of rows."
         )
-        yield sentence(weighted, format_amount(region.weight))
+        yield make_sentence(weighted, format_amount(region.weight))
     yield write_region(tree, region, found.node)
 
 # %% ../../nbs/internals/explain/04_split.ipynb #de1c49b7
@@ -75,7 +75,7 @@ def explain_children(found: SplitAnalysis, say: Translator = str) -> Iterator[Bl
         note = say(
             "It is a leaf: it is pure, or has no candidate, or a limit or pruning stopped here."
         )
-        yield sentence(note)
+        yield make_sentence(note)
         return
     tree, conditions = found.tree, list_conditions(found.tree, found.node)
     template = say("**Node {}**, where {}, has {} of them.")
@@ -83,7 +83,7 @@ def explain_children(found: SplitAnalysis, say: Translator = str) -> Iterator[Bl
         template = say("**Node {}**, where {}, has {} of them, with weight {}.")
     for m, condition, child in zip(tree[found.node].children, conditions, found.children):
         sizes = f"{child.n_rows:,}", format_amount(child.weight)
-        yield sentence(template, m, describe_condition(condition, say), *sizes)
+        yield make_sentence(template, m, describe_condition(condition, say), *sizes)
         if child.n_rows:
             yield write_region(tree, child, m)
 
@@ -101,7 +101,7 @@ def explain_cost(found: SplitAnalysis, say: Translator = str) -> Iterator[Block]
         text = say(
             "**The cost** sets aside the {} that can't answer. The others' impurity is {}."
         )
-        yield sentence(text, n_aside, f"{before:.6g}")
+        yield make_sentence(text, n_aside, f"{before:.6g}")
         decrease = f"{format_digits(before)} - {format_digits(after)}"
         steps = {
             say("children"): write_cost(children, after),
@@ -109,14 +109,14 @@ def explain_cost(found: SplitAnalysis, say: Translator = str) -> Iterator[Block]
             say("cost"): f"{impurity} - {gain} = {cost}",
         }
     else:
-        yield sentence(
+        yield make_sentence(
             say("**The cost** weighs the children by size. The gain is what it saves.")
         )
         steps = {
             say("cost"): write_cost(children, found.cost),
             say("gain"): f"{impurity} - {cost} = {gain}",
         }
-    yield formulas(*(rf"\text{{{name}}} = {step}" for name, step in steps.items()))
+    yield make_formulas(*(rf"\text{{{name}}} = {step}" for name, step in steps.items()))
 
 # %% ../../nbs/internals/explain/04_split.ipynb #1231863f
 def list_caveats(params: TreeParams, say: Translator = str) -> Iterator[str]:
@@ -133,26 +133,26 @@ def list_caveats(params: TreeParams, say: Translator = str) -> Iterator[str]:
 # %% ../../nbs/internals/explain/04_split.ipynb #d5fb8a46
 def explain_candidates(found: SplitAnalysis, say: Translator = str) -> Iterator[Block]:
     ties, best = found.ties, found.candidates
-    yield from map(sentence, list_caveats(found.tree.params, say))
+    yield from map(make_sentence, list_caveats(found.tree.params, say))
     if found.split and found.split.forced and found.extra_cost:
         text = say("**This split was forced.** It costs {} more than the best candidate, {}.")
-        yield sentence(text, f"{found.extra_cost:.6g}", best.describe(0, say))
+        yield make_sentence(text, f"{found.extra_cost:.6g}", best.describe(0, say))
     elif found.split and found.split.forced:
-        yield sentence(say("**This split was forced.** No candidate costs less."))
+        yield make_sentence(say("**This split was forced.** No candidate costs less."))
     others = "; ".join(ties.describe(i, say) for i in range(min(3, len(ties))))
     if len(ties) > 3:
         more = f"{len(ties) - 3:,}"
-        yield sentence(say("**It ties** exactly with {} and {} more."), others, more)
+        yield make_sentence(say("**It ties** exactly with {} and {} more."), others, more)
     elif ties:
-        yield sentence(say("**It ties** exactly with {}."), others)
+        yield make_sentence(say("**It ties** exactly with {}."), others)
     if n := len(best):
         title = say("**The best candidates**, of {}:" if n > 1 else "**The only candidate**:")
-        yield sentence(title, f"{n:,}")
+        yield make_sentence(title, f"{n:,}")
         rows = [
             (best.describe(i, say), f"{c.cost:.6g}", f"{c.gain:.6g}")
             for i, c in enumerate(best[:5])
         ]
-        yield table((say("split"), say("cost"), say("gain")), rows)
+        yield make_table((say("split"), say("cost"), say("gain")), rows)
 
 # %% ../../nbs/internals/explain/04_split.ipynb #e81b4b19
 def explain_ratios(found: SplitAnalysis, say: Translator = str) -> Iterator[Block]:
@@ -161,11 +161,11 @@ def explain_ratios(found: SplitAnalysis, say: Translator = str) -> Iterator[Bloc
     title = say(
         "**C5.0 chooses** by gain ratio, among the columns with at least the average net gain:"
     )
-    yield sentence(title)
+    yield make_sentence(title)
     best = sorted(found.ratios.items(), key=lambda item: -item[1][0] / item[1][1])[:8]
     cells = [(format_name(name), *(f"{x:.4g}" for x in (g, i, g / i))) for name, (g, i) in best]
     header = say("column"), say("net gain"), say("split information"), say("gain ratio")
-    yield table(header, cells)
+    yield make_table(header, cells)
 
 # %% ../../nbs/internals/explain/04_split.ipynb #f72ae3da
 def explain_surrogates(found: SplitAnalysis, say: Translator = str) -> Iterator[Block]:
@@ -176,13 +176,13 @@ def explain_surrogates(found: SplitAnalysis, say: Translator = str) -> Iterator[
     title = say(
         "**Surrogates**, in the order tried. A row that can answer none goes to node {}."
     )
-    yield sentence(title, children[ways[-1].branch])
+    yield make_sentence(title, children[ways[-1].branch])
     rows = []
     for way in select_surrogate_ways(ways):
         scores = f"{way.split.agreement:.3f}", f"{way.split.adjusted:.3f}"
         rows.append((describe_condition(way.condition, say), *scores))
     header = say("to node {} if").format(children[0]), say("agreement"), say("adjusted")
-    yield table(header, rows)
+    yield make_table(header, rows)
 
 # %% ../../nbs/internals/explain/04_split.ipynb #2205aedb
 MAX_POINTS = 600
@@ -214,7 +214,7 @@ def make_threshold_scale(column: Column, thresholds: Floats) -> Scale:
 PANEL_LETTERS = 20  # about how many fit across a panel
 
 
-def draw_thresholds(ax: Axes, ranking: Ranking, pen: Pen) -> float:
+def draw_thresholds(ax: Axes, ranking: Ranking, writer: TextWriter) -> float:
     """Draw one feature's curve, and return where its best candidate is."""
     at, costs = trace_curve(ranking)
     scale = make_threshold_scale(ranking.columns[ranking.features[0]], at)
@@ -223,8 +223,8 @@ def draw_thresholds(ax: Axes, ranking: Ranking, pen: Pen) -> float:
     marker = "." if is_finite.sum() < 50 else ""
     ax.plot(places[is_finite], costs[is_finite], color=INK, marker=marker, linewidth=1.2)
     ax.plot(places[~is_finite], costs[~is_finite], ".", color=INK)
-    ticks, labels = scale.ticks(pen.say("missing"), PANEL_LETTERS)
-    ax.set_xticks(ticks, list(map(pen.drawable, labels)), **pen.plain)
+    ticks, labels = scale.ticks(writer.say("missing"), PANEL_LETTERS)
+    ax.set_xticks(ticks, list(map(writer.drawable, labels)), **writer.plain)
     return places[costs.argmin()]
 
 # %% ../../nbs/internals/explain/04_split.ipynb #26a85496
@@ -259,27 +259,27 @@ def make_panels(n: int) -> tuple[Figure, np.ndarray, int]:
     return figure, grid.ravel()[:n], across
 
 # %% ../../nbs/internals/explain/04_split.ipynb #120eb19e
-def plot_costs(ranking: Ranking, impurity: float, pen: Pen) -> np.ndarray:
+def plot_costs(ranking: Ranking, impurity: float, writer: TextWriter) -> np.ndarray:
     if not ranking:
         raise ValueError("This node has no candidate splits to draw.")
     features = choose_best_features(ranking)
-    names = short_names([column.name for column in ranking.columns], 28)
+    names = shorten_names([column.name for column in ranking.columns], 28)
     figure, axes, across = make_panels(len(features))
     for i, (ax, feature) in enumerate(zip(axes, features)):
         own, name = ranking.where(ranking.features == feature), names[feature]
         if ranking.columns[feature].kind == "category":
             best = draw_groupings(ax, own)
-            name += "\n" + pen.say("groupings, best first")
+            name += "\n" + writer.say("groupings, best first")
         else:
-            best = draw_thresholds(ax, own, pen)
-        pen.label(ax, name, "" if i % across else pen.say("cost"))
+            best = draw_thresholds(ax, own, writer)
+        writer.label(ax, name, "" if i % across else writer.say("cost"))
         unsplit = ax.axhline(impurity, color=FAINT, linestyle=":")
         ax.margins(y=0.1)
         if feature == ranking.features[0]:
             (ring,) = ax.plot(best, own.costs[0], "o", color=ACCENT, ms=10, mew=2)
             ring.set_fillstyle("none")
-    labels = [pen.say("no split"), pen.say("best")]
-    pen.legend(figure, [unsplit, ring], labels, loc="outside upper center", ncols=2)
+    labels = [writer.say("no split"), writer.say("best")]
+    writer.legend(figure, [unsplit, ring], labels, loc="outside upper center", ncols=2)
     return axes
 
 # %% ../../nbs/internals/explain/04_split.ipynb #b924687c
@@ -292,8 +292,8 @@ class SplitExplanation(SplitAnalysis, Report):
 
         - `language`: "en" or "ja". By default, the explanation's own.
         """
-        pen = Pen(self.tree.schema, self.language if language is None else language)
-        return plot_costs(self.candidates, self.impurity, pen)
+        writer = TextWriter(self.tree.schema, self.language if language is None else language)
+        return plot_costs(self.candidates, self.impurity, writer)
 
     def blocks(self) -> Iterator[Block]:
         say = make_translator(self.language)

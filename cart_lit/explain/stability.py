@@ -23,7 +23,7 @@ from tqdm import tqdm
 # %% ../../nbs/internals/explain/08_stability.ipynb #2d558db0
 from ..arrays import Floats, Ints, unit_of
 from ..engine.choice import ChoosingEngine
-from .report import Block, Report, sentence, table
+from .report import Block, Report, make_sentence, make_table
 from ..learn.constraints import find_bounds
 from ..learn.editing import plan_regrowth
 from ..learn.fitting import find_pruned_nodes, make_task, weigh_dataset
@@ -42,7 +42,7 @@ from ..model.prediction import walk
 from ..model.schema import Column, Dataset
 from ..model.structure import Split
 from ..model.tree import Tree
-from ..plots.pen import Pen, axes_or_new, shortened
+from ..plots.text import TextWriter, ensure_axes, shorten
 from ..storage.adapters import as_tree
 from ..tables.training import encode_training
 from ..wording.language import Translator, make_translator
@@ -181,20 +181,20 @@ def tabulate_splits(tree: Tree, summaries: list[SplitStability], say: Translator
             (str(s.node), ", ".join(words), f"{s.same:.1%}", format_range(s, say), rival)
         )
     titles = "node", "split", "same column", "its cut, 5% to 95%", "main rival"
-    return table(list(map(say, titles)), rows)
+    return make_table(list(map(say, titles)), rows)
 
 # %% ../../nbs/internals/explain/08_stability.ipynb #92dbd1ba
 def describe_refits(tree: Tree, agreement: float, say: Translator) -> Block:
     if tree.schema.classes:
         text = say("**Refits** of the whole tree give its class to {} of the rows, on average.")
-        return sentence(text, f"{agreement:.1%}")
+        return make_sentence(text, f"{agreement:.1%}")
     text = say(
         "**Refits** of the whole tree match its predictions with an R² of {}, on average."
     )
-    return sentence(text, f"{agreement:.3f}")
+    return make_sentence(text, f"{agreement:.3f}")
 
 # %% ../../nbs/internals/explain/08_stability.ipynb #94da82b3
-def draw_stability(ax: Axes, summaries: list[SplitStability], pen: Pen) -> None:
+def draw_stability(ax: Axes, summaries: list[SplitStability], writer: TextWriter) -> None:
     lines, same = range(len(summaries)), [s.same for s in summaries]
     rival_shares = [s.rival_share for s in summaries]
     ax.barh(lines, 1, 0.6, color=RULE, alpha=0.35)
@@ -202,21 +202,21 @@ def draw_stability(ax: Axes, summaries: list[SplitStability], pen: Pen) -> None:
     rival = ax.barh(lines, rival_shares, 0.6, left=same, color=tint(ACCENT, 0.6))
     names = []
     for line, s in enumerate(summaries):
-        names.append(f"#{s.node}  {shortened(describe_split(s.column, s.split, pen.say), 40)}")
-        ends = format_range(s, pen.say)
-        notes = [pen.say("cut: {}").format(ends)] if ends else []
+        names.append(f"#{s.node}  {shorten(describe_split(s.column, s.split, writer.say), 40)}")
+        ends = format_range(s, writer.say)
+        notes = [writer.say("cut: {}").format(ends)] if ends else []
         if s.rival is not None:
-            notes.append(f"{pen.say('main rival')}: {shortened(format_name(s.rival), 24)}")
-        note = pen.drawable("\n".join(notes))
-        ax.text(1.02, line, note, va="center", size=8, color=INK, **pen.plain)
-    ax.set_yticks(lines, list(map(pen.drawable, names)), **pen.plain)
+            notes.append(f"{writer.say('main rival')}: {shorten(format_name(s.rival), 24)}")
+        note = writer.drawable("\n".join(notes))
+        ax.text(1.02, line, note, va="center", size=8, color=INK, **writer.plain)
+    ax.set_yticks(lines, list(map(writer.drawable, names)), **writer.plain)
     ax.set(xlim=(0, 1), ylim=(max(1, len(summaries)) - 0.5, -0.5))
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.spines[["top", "right"]].set_visible(False)
-    pen.label(ax, pen.say("share of resamples"))
+    writer.label(ax, writer.say("share of resamples"))
     bars = [own, rival] if summaries else []
-    labels = [pen.say("same column"), pen.say("main rival")] if summaries else []
-    pen.legend(ax, bars, labels, ncols=2, loc="lower left", bbox_to_anchor=(0, 1))
+    labels = [writer.say("same column"), writer.say("main rival")] if summaries else []
+    writer.legend(ax, bars, labels, ncols=2, loc="lower left", bbox_to_anchor=(0, 1))
 
 # %% ../../nbs/internals/explain/08_stability.ipynb #8e7f6284
 MAX_SHOWN = 30
@@ -241,19 +241,19 @@ class Stability(Report):
 
     def plot(self, *, ax: Axes | None = None) -> Axes:
         """Draw a bar for each split. `ax` is the axes to draw in, or None for a new figure."""
-        pen = Pen(self.tree.schema, self.language)
-        ax = axes_or_new(ax, 7.5, 1.1 + 0.42 * len(self.shown))
-        draw_stability(ax, self.shown, pen)
+        writer = TextWriter(self.tree.schema, self.language)
+        ax = ensure_axes(ax, 7.5, 1.1 + 0.42 * len(self.shown))
+        draw_stability(ax, self.shown, writer)
         return ax
 
     def blocks(self) -> Iterator[Block]:
         say = make_translator(self.language)
         if self.summaries:
             title = say("**In {} resamples** of each node's rows:")
-            yield sentence(title, f"{self.n_resamples:,}")
+            yield make_sentence(title, f"{self.n_resamples:,}")
             yield tabulate_splits(self.tree, self.shown, say)
         if hidden := len(self.summaries) - len(self.shown):
-            yield sentence(say("… {} more"), f"{hidden:,}")
+            yield make_sentence(say("… {} more"), f"{hidden:,}")
         yield describe_refits(self.tree, self.agreement, say)
 
 # %% ../../nbs/internals/explain/08_stability.ipynb #ea46ffe0
@@ -299,7 +299,7 @@ def stability(
     data = encode_training(tree.schema, X, y, sample_weight, "the tree")
     data = weigh_dataset(data, tree.params).drop_weightless()
     whole = make_task(data, tree.params)
-    engine = ChoosingEngine(getattr(model, "engine", "auto")).expecting(2 * n_resamples, whole)
+    engine = ChoosingEngine(getattr(model, "engine", "auto"))
     seeds = check_random_state(random_state).randint(2**31 - 1, size=n_resamples)
     pool = Parallel(effective_n_jobs(n_jobs), prefer="threads", return_as="generator")
     trials = pool(map(delayed(make_trial(tree, data, whole, engine)), seeds))

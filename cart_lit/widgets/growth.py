@@ -95,7 +95,7 @@ def _build_frame(tree: Tree, ends: Bools, tables: list, note: str, newest: int |
     leaves = kept[small.structure.is_leaf].tolist()
     errors = []
     for X, y in tables:
-        predicted = predict_rows(small, X, find_leaves(small, X))
+        predicted = predict_rows(small, X, find_leaves(small.structure, X))
         errors.append(float(get_criterion(tree).losses(y, predicted).mean()))
     name = _name_error(tree)
     lead = "" if newest is None else f"New split: {_name_split(tree, newest)}. "
