@@ -13,7 +13,9 @@ from typing import Any
 
 import numpy as np
 
+from ..learn.class_criteria import CLASS_CRITERIA
 from ..learn.registry import find_criterion, get_criterion
+from ..learn.regression_criteria import NUMBER_CRITERIA, Quantile
 from ..model.conditions import Condition, Rule, RuleSet
 from cart_lit.model.parameters import (
     C50_DEFAULTS,
@@ -80,9 +82,10 @@ def read_schema(state: dict) -> Schema:
 
 # %% ../../nbs/internals/storage/01_state.ipynb #4effa1ff
 def write_params(tree: Tree) -> dict[str, Any]:
-    is_built_in = isinstance(tree.params.criterion, str)
-    criterion = {"name": get_criterion(tree).name, "is_built_in": is_built_in}
-    return vars(tree.params) | {"criterion": criterion}
+    own = get_criterion(tree)
+    is_built_in = type(own) is (CLASS_CRITERIA | NUMBER_CRITERIA).get(own.name)
+    stored = vars(tree.params) | {"criterion": {"name": own.name, "is_built_in": is_built_in}}
+    return stored | {"quantile": own.quantile} if type(own) is Quantile else stored
 
 # %% ../../nbs/internals/storage/01_state.ipynb #5da4c8c3
 def _freeze(value: Any) -> Any:
