@@ -37,7 +37,7 @@ CLASSES = {
     "loss_matrix": [{("low", "high"): 4}, {("high", "low"): 0.3, ("low", "high"): 2}],
     "ccp_risk": ["error", "impurity"],
 }
-PRICE = {"ccp_alpha": [0.003, 0.02]}
+ALPHA = {"ccp_alpha": [0.003, 0.02]}
 FOLDS = {"rule": ["min"]}
 C50 = {
     "confidence": [0.05, 0.6],
@@ -47,8 +47,8 @@ C50 = {
     "categorical_features": GROWTH["categorical_features"],
 }
 KINDS = [
-    *[(cl.CARTClassifier, GROWTH | CLASSES | PRICE)] * 4,
-    *[(cl.CARTRegressor, GROWTH | PRICE)] * 2,
+    *[(cl.CARTClassifier, GROWTH | CLASSES | ALPHA)] * 4,
+    *[(cl.CARTRegressor, GROWTH | ALPHA)] * 2,
     *[(cl.C50Classifier, C50)] * 2,
     (cl.CARTClassifierCV, GROWTH | CLASSES | FOLDS),
     (cl.CARTRegressorCV, GROWTH | FOLDS),
@@ -85,8 +85,9 @@ def record(model):
         arrays |= {
             name: table[name] for name in table.dtype.names if name not in ("margin", "forced")
         }
-    for name in ("n_rows", "weight", "value", "impurity", "gain", "answers"):
+    for name in ("n_rows", "weight", "value", "impurity", "gain"):
         arrays[name] = getattr(tree, name)
+    arrays["answers"] = tree.estimates  # under the key that the stored file has
     if hasattr(model, "classes_"):
         arrays["labels"] = tree.predictions
     arrays["importances"] = model.feature_importances_

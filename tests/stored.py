@@ -26,7 +26,7 @@ def check_model(model, path):
     expected = json.loads(path.with_suffix(".expected").read_text())
     folder = next(folder for folder in path.parents if folder.name.startswith("format"))
     rows = input_for(path.stem, pd.read_parquet(folder / "rows.parquet"))
-    assert words_of(repr(model)) == words_of(expected["repr"])
+    assert words_of(repr(model)) == words_of(expected["repr"].replace("'numba'", "'compiled'"))
     text, stored_text = whole_text(model), expected["text"]
     assert text.replace("weights [", "[") == stored_text.replace("weights [", "[")
     assert model.predict(rows).tolist() == expected["predict"]

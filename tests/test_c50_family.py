@@ -17,7 +17,8 @@ from sklearn.datasets import load_iris, make_classification
 
 import cart_lit as cl
 from cart_lit.c50.pruning import pessimistic_errors
-from cart_lit.exports import voting
+from cart_lit.estimators.voting import encode_for_parts
+from cart_lit.exports.c50_sql import join_in_runs
 
 FAMILY = {
     "tree": cl.C50Classifier(),
@@ -54,9 +55,9 @@ def test_iris_gives_the_rules_that_rs_c50_prints():
 
 def test_a_rules_figures_are_its_rows_and_it_needs_every_condition(ruled):
     model, X, y = ruled
-    matrix, fired, records = model._matrix(X), model.fired(X), cl.export_rules(model)
+    matrix, fired, records = encode_for_parts(model, X), model.fired(X), cl.export_rules(model)
 
-    def fear(rule):
+    def upper_limit(rule):
         own = y[rule.fires(matrix)]
         return pessimistic_errors(
             len(own), np.sum(own != model.classes_[rule.label]), 0.25
@@ -72,7 +73,7 @@ def test_a_rules_figures_are_its_rows_and_it_needs_every_condition(ruled):
     for rule in model.rule_set_.rules:
         for dropped in rule.conditions:
             rest = tuple(c for c in rule.conditions if c is not dropped)
-            assert fear(replace(rule, conditions=rest)) > fear(rule)
+            assert upper_limit(replace(rule, conditions=rest)) > upper_limit(rule)
 
 
 def test_rules_vote_by_confidence_and_the_default_takes_the_rest(ruled):
@@ -102,15 +103,14 @@ def test_rules_vote_by_confidence_and_the_default_takes_the_rest(ruled):
     assert kinds >= {0, 1, 2}
 
 
-def test_rules_that_mend_little_are_left_out():
+def test_rules_that_correct_few_errors_are_left_out():
     X, y = make_classification(500, 6, flip_y=0.3, random_state=0)
     assert len(made("rules").fit(X, y).rule_set_.rules) < made("tree").fit(X, y).get_n_leaves()
 
 
 @pytest.mark.parametrize("dialect", ["duckdb", "sqlite"])
 @pytest.mark.parametrize("table", ["messy", "awkward", "no rules"])
-def test_a_rule_sets_sql_gives_what_it_gives(table, dialect, monkeypatch):
-    monkeypatch.setattr(voting, "RUN", 2)
+def test_a_rule_sets_sql_gives_what_it_gives(table, dialect):
     X, score = messy(200)
     X, y = (
         awkward()
@@ -129,6 +129,14 @@ def test_a_rule_sets_sql_gives_what_it_gives(table, dialect, monkeypatch):
     assert list(labels) == model.predict(X).tolist()
     assert chances == pytest.approx(model.predict_proba(X)[:, 1], abs=1e-12)
     assert list(fired) == [" ".join(map(str, np.flatnonzero(row))) for row in model.fired(X)]
+
+
+@pytest.mark.parametrize("n_terms", [30, 31, 2000])
+def test_a_long_sum_stays_within_sqlites_limit_on_depth(n_terms):
+    total = join_in_runs(list(map(str, range(n_terms))), "+")
+    database = sqlite3.connect(":memory:")
+    assert database.execute(f"SELECT {total}").fetchone() == (sum(range(n_terms)),)
+    database.close()
 
 
 def test_a_rule_set_is_renamed_translated_and_marked_as_weighted():

@@ -13,8 +13,7 @@ from hypothesis import strategies as st
 from samples import MODELS, fitted, labels_of, messy, tie_free
 from scipy.sparse import csr_array
 from sklearn.base import clone
-from test_engine import EXAMPLES, OPTIONS
-from test_steered import steered_case
+from strategies import EXAMPLES, OPTIONS, tied_case
 
 import cart_lit as cl
 from cart_lit import widgets
@@ -29,7 +28,7 @@ CARTS = [name for name in MODELS if name != "c50"]
 @settings(max_examples=EXAMPLES // 4)
 @given(st.integers(0, 10**9), st.sampled_from([0, 2, 3]), OPTIONS)
 def test_the_growers_own_root_grows_on_to_the_tree_of_fit(engine, seed, n_classes, options):
-    model, X, y, w = steered_case(seed, n_classes, options)
+    model, X, y, w = tied_case(seed, n_classes, options)
     if (own := model.set_params(engine=engine).fit(X, y, w).tree_[0].split) is None:
         return
     wishes = [{"levels": own.categories[0]} if own.codes else {"threshold": own.threshold}]

@@ -5,19 +5,24 @@ import pickle
 import re
 from string import Formatter
 
+import numpy as np
 import pytest
 from samples import ROOT, fitted
 
 import cart_lit as cl
 from cart_lit.explain import split
-from cart_lit.learn.registry import get_criterion
-from cart_lit.learn.regression_criteria import NumberCriterion
+from cart_lit.explain.formulas import define_impurity
+from cart_lit.learn.class_criteria import Gini
+from cart_lit.learn.registry import NumberPlaceholder, get_criterion
+from cart_lit.learn.regression_criteria import NUMBER_CRITERIA
+from cart_lit.model.schema import Schema
+from cart_lit.plots.text import JAPANESE
 from cart_lit.wording.language import PHRASES
 
 SOURCES = [
-    *(f"model/{name}" for name in ("wording", "conditions")),
-    *(f"exports/{name}" for name in ("text", "rules", "dot", "rule_lists")),
-    *(f"explain/{name}" for name in ("ranking", "split", "prediction", "firing")),
+    path
+    for folder in ("wording", "exports", "explain")
+    for path in (ROOT / "cart_lit" / folder).glob("*.py")
 ]
 
 
@@ -28,23 +33,25 @@ def choices_in(node):
 
 
 def phrases_in(source):
-    module = ast.parse((ROOT / "cart_lit" / f"{source}.py").read_text(encoding="utf-8"))
+    module = ast.parse(source.read_text(encoding="utf-8"))
     calls = (node for node in ast.walk(module) if isinstance(node, ast.Call))
     said = (call.args[0] for call in calls if ast.unparse(call.func).split(".")[-1] == "say")
     return set().union(*map(choices_in, said))
 
 
-def blanks_of(template):
+def fields_of(template):
     fields = [field for _, field, _, _ in Formatter().parse(template) if field is not None]
     return sorted(int(field or place) for place, field in enumerate(fields))
 
 
-def test_every_phrase_has_a_translation_with_the_same_blanks():
+def test_every_phrase_has_a_translation_with_the_same_fields():
     used = set().union(*map(phrases_in, SOURCES))
-    used |= {words[0] for words in NumberCriterion.definition(NumberCriterion, None)}
+    criteria = [kind() for kind in (*NUMBER_CRITERIA.values(), NumberPlaceholder)]
+    for criterion in [*criteria, Gini(2, 1 - np.eye(2))]:
+        used |= {words[0] for words in define_impurity(criterion, Schema((), (0, 1)))}
     assert len(used) > 60 and used - PHRASES.keys() == set()
     for english, japanese in PHRASES.items():
-        assert blanks_of(japanese) == blanks_of(english), english
+        assert fields_of(japanese) == fields_of(english), english
         assert japanese.count("**") == english.count("**"), english
 
 
@@ -90,11 +97,11 @@ def test_the_users_words_are_not_translated():
 
 
 def test_an_explanation_keeps_its_language_for_its_plot(monkeypatch):
-    monkeypatch.setattr(split, "plot_costs", lambda *arguments: arguments[-1])
+    monkeypatch.setattr(split, "plot_costs", lambda *arguments: arguments[-1].say("cost"))
     X, y = [[0], [1]], [0, 1]
     model = cl.CARTClassifier().fit(X, y)
     found = cl.explain_split(model, X, y, language="ja")
-    assert (found.plot(), found.plot(language="en")) == ("ja", "en")
+    assert (found.plot(), found.plot(language="en")) == (JAPANESE["cost"], "cost")
     path = cl.explain_prediction(model, [0], language="ja")
     assert str(pickle.loads(pickle.dumps(path))).startswith("予測: 0 (確率 1.000)")
 

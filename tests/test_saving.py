@@ -1,5 +1,6 @@
 """Models come back whole, old files keep opening, and damaged ones are refused."""
 
+import io
 import json
 import os
 import pickle
@@ -14,7 +15,8 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from samples import FIXTURES, MODELS, awkward, chain, fitted, messy
+from samples import FIXTURES, MODELS, awkward, chain, fitted, labels_of, messy
+from sklearn.base import clone
 from sklearn.model_selection import KFold
 from sklearn.tree import DecisionTreeClassifier
 
@@ -22,15 +24,20 @@ from cart_lit import (
     CARTClassifier,
     CARTClassifierCV,
     CARTRegressor,
+    ClassCriterion,
+    NumberCriterion,
     explain_prediction,
+    explain_split,
     export_sql,
     export_text,
     gini,
     load,
     save,
 )
+from cart_lit.learn.class_criteria import CrossEntropy
 from cart_lit.learn.registry import get_criterion
-from cart_lit.model.parameters import TreeParams
+from cart_lit.learn.regression_criteria import Poisson, Quantile
+from cart_lit.model.parameters import C50_DEFAULTS, DEFAULTS, TreeParams
 from cart_lit.storage import saving
 from cart_lit.storage.state import FORMAT
 from cart_lit.storage.versions import adopt_parameters
@@ -84,7 +91,7 @@ def test_unusual_trees_come_back(X, y, path):
     [path for path in STORED if path.parent.name == "format1"],
     ids=lambda path: path.name,
 )
-def test_a_stored_model_has_the_recipe_and_predictions_of_a_new_fit(stored):
+def test_a_stored_model_has_the_parameters_and_predictions_of_a_new_fit(stored):
     model, new = opened(stored), fitted(stored.stem.replace("_", " "), n=100)[0]
     assert model.tree_.params == new.tree_.params
     assert model.tree_.estimates == pytest.approx(new.tree_.estimates)
@@ -100,7 +107,7 @@ def test_every_format_has_fixtures():
 def test_format_1_gets_its_seed_from_random_state(seed):
     X, y = messy(60)
     tree = CARTRegressor(max_features=2, random_state=seed).fit(X, y).tree_
-    bare = replace(tree, params=TreeParams(criterion=get_criterion(tree)))
+    bare = replace(tree, params=TreeParams(criterion=tree.params.criterion))
     assert (
         adopt_parameters(bare, {"max_features": 2, "random_state": seed}).params == tree.params
     )
@@ -116,6 +123,100 @@ def test_code_is_left_out_and_a_refit_names_it(path):
     assert load(path).tree_ == model.tree_
     with pytest.raises(ValueError, match="'criterion'.*not saved"):
         load(path).fit(X, y)
+
+
+class Twice(ClassCriterion):
+    name = "gini"  # ours has this name too
+
+    def formula(self, counts):
+        return 2 * gini(counts)
+
+
+class Midrange(NumberCriterion):
+    name = "distance"
+
+    def value(self, y, weights):
+        return (y.min() + y.max()) / 2
+
+    def losses(self, y, predicted):
+        return abs(y - predicted)
+
+
+def fit_by(criterion):
+    X, score = messy(60)
+    is_class = isinstance(criterion, ClassCriterion)
+    model = (CARTClassifier if is_class else CARTRegressor)(criterion=criterion, max_depth=2)
+    y = labels_of(score) if is_class else score
+    return model.fit(X, y), X, y
+
+
+@pytest.mark.parametrize("criterion", [Twice(), Midrange()], ids=["classes", "numbers"])
+def test_a_criterion_of_ones_own_comes_back_only_with_its_code(criterion, path):
+    model, X, y = fit_by(criterion)
+    explanation = str(explain_split(model, X, y))
+    assert str(explain_split(pickle.loads(pickle.dumps(model)), X, y)) == explanation
+    with pytest.warns(UserWarning, match="criterion is a"):
+        save(model, path)
+    again = load(path)
+    assert (again.predict(X) == model.predict(X)).all()
+    with pytest.raises(ValueError, match="criterion"):
+        explain_split(again, X, y)
+    assert str(explain_split(again.set_params(criterion=criterion), X, y)) == explanation
+
+
+@pytest.mark.parametrize(
+    "criterion", [CrossEntropy(), Poisson(), Quantile(0.9)], ids=lambda own: own.name
+)
+def test_a_built_in_criterion_given_as_an_object_comes_back(criterion, path):
+    model, X, y = fit_by(criterion)
+    with pytest.warns(UserWarning, match="criterion is a"):
+        save(model, path)
+    for again in (load(path), pickle.loads(pickle.dumps(model.tree_))):
+        assert str(explain_split(again, X, y)) == str(explain_split(model, X, y))
+
+
+def names_in(pickled):
+    """The names of ours that unpickling looks up."""
+    names = set()
+
+    class Recorder(pickle.Unpickler):
+        def find_class(self, module, name):
+            names.add(f"{module}.{name}")
+            return super().find_class(module, name)
+
+    Recorder(io.BytesIO(pickled)).load()
+    return {name for name in names if name.startswith("cart_lit")}
+
+
+def test_a_new_pickle_names_one_entry_point():
+    stored = sorted(FIXTURES.glob(f"format{FORMAT}/**/*.pickle"))
+    assert len(stored) > 30
+    for each in stored:
+        for pickled in (each.read_bytes(), pickle.dumps(opened(each))):
+            assert names_in(pickled) == {"cart_lit._unpickle"}, each.name
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize(
+    "name",
+    ["format1/loss.json", "format1/c50.pickle", "format2/numba.json", "format2/numba.pickle"],
+)
+def test_the_engine_numba_becomes_compiled(name, path):
+    stored = FIXTURES / name
+    data = stored.read_bytes()
+    if stored.parent.name == "format1":  # none was stored with it
+        if stored.suffix == ".json":
+            data = data.replace(b'"auto"', b'"numba"')
+        else:
+            data = data.replace(b"\x8c\x04auto", b"\x8c\x05numba")  # a length, then the text
+    assert b"numba" in data
+    (copy := path.with_suffix(stored.suffix)).write_bytes(data)
+    model, (X, score) = opened(copy), messy(100)
+    assert model.engine == "compiled"
+    expected = json.loads(stored.with_suffix(".expected").read_text())["predict"]
+    assert model.predict(pd.read_parquet(stored.parent / "rows.parquet")).tolist() == expected
+    assert clone(model).fit(X, labels_of(score)).tree_ == model.tree_
+    assert model.fit(X[:50], labels_of(score)[:50]).tree_.n_rows[0] == 50
 
 
 def test_what_save_takes(path):
@@ -186,17 +287,17 @@ def test_inconsistent_trees(part, field, value, cause, path):
 @pytest.mark.parametrize(
     "name, part, field, value, cause",
     [
-        ("cv", "recipe", "min_samples_leaf", 0, "min_samples_leaf=0"),
-        ("cv", "recipe", "class_weight", [1], "class_weight"),
-        ("regression", "recipe", "ccp_risk", "error", "ccp_risk"),
-        ("c50", "recipe", "subset", 1, "subset=1"),
-        ("cv", "nodes", "answers", lambda old: np.multiply(old, 0.9).tolist(), "probability"),
+        ("cv", "params", "min_samples_leaf", 0, "min_samples_leaf=0"),
+        ("cv", "params", "class_weight", [1], "class_weight"),
+        ("regression", "params", "ccp_risk", "error", "ccp_risk"),
+        ("c50", "params", "subset", 1, "subset=1"),
+        ("cv", "nodes", "estimates", lambda old: np.multiply(old, 0.9).tolist(), "probability"),
         ("cv", "nodes", "predictions", lambda old: [3] * len(old), "class is out of range"),
         ("cv", "nodes", "predictions", lambda old: old[1:], "don't match its nodes"),
         ("regression", "nodes", "predictions", lambda old: old[::-1], "two different"),
     ],
 )
-def test_a_wrong_recipe_or_prediction(name, part, field, value, cause, path):
+def test_a_wrong_parameter_or_prediction(name, part, field, value, cause, path):
     saved = json.loads(current_text(name))
     holder = saved["tree"][part]
     holder[field] = value(holder[field]) if callable(value) else value
@@ -215,15 +316,28 @@ def keyed_places(holder, place=()):
 
 @pytest.mark.parametrize("name", ["cv", "c50"])
 @pytest.mark.parametrize("is_old", [True, False])
-def test_every_field_is_required(name, is_old, path):
+def test_every_field_but_a_parameter_is_required(name, is_old, path):
     text = (FIXTURES / f"format1/{name}.json").read_text() if is_old else current_text(name)
     places = list(keyed_places(json.loads(text)))
     assert ("tree", "schema", "columns", 0, "tick") in places
     for *above, key in places:
+        if above in (["parameters"], ["tree", "params"]) and key != "criterion":
+            continue
         del reduce(getitem, above, saved := json.loads(text))[key]
         path.write_text(json.dumps(saved))
         with pytest.raises(ValueError, match="not a valid saved model"):
             load(path)
+
+
+@pytest.mark.parametrize("name, defaults", [("regression", DEFAULTS), ("c50", C50_DEFAULTS)])
+def test_a_missing_parameter_gets_its_default(name, defaults, path):
+    path.write_text(current_text(name))
+    whole = load(path).tree_
+    for key in vars(defaults).keys() - {"method", "criterion"}:
+        saved = json.loads(current_text(name))
+        del saved["tree"]["params"][key]
+        path.write_text(json.dumps(saved))
+        assert load(path).tree_.params == replace(whole.params, **{key: getattr(defaults, key)})
 
 
 @pytest.mark.parametrize(
@@ -254,7 +368,7 @@ def test_no_array_of_a_tree_can_be_written(name):
     arrays = {
         k: v for part in parts for k, v in vars(part).items() if isinstance(v, np.ndarray)
     }
-    assert {"answers", "parent"} <= arrays.keys()
+    assert {"estimates", "parent"} <= arrays.keys()
     assert [key for key, array in arrays.items() if array.flags.writeable] == []
 
 

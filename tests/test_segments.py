@@ -24,7 +24,6 @@ from cart_lit import (
     plot_tree,
     segments,
 )
-from cart_lit.model.tree import Predictions
 from cart_lit.plots.text import JAPANESE
 
 FIELDS = [
@@ -62,7 +61,7 @@ def column(records, field):
 def with_rates(tree, rates):
     """The same counts with other probabilities."""
     estimates = np.c_[1 - np.array(rates), rates]
-    return replace(tree, given=Predictions(estimates, estimates.argmax(axis=1)))
+    return replace(tree, estimates=estimates, predictions=estimates.argmax(axis=1))
 
 
 def words(ax):

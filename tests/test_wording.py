@@ -8,14 +8,14 @@ from samples import tie_free
 from sklearn.tree import DecisionTreeRegressor
 
 import cart_lit as cl
-from cart_lit.learn.regression_criteria import NumberCriterion, SquaredError
+from cart_lit.learn.regression_criteria import SquaredError
 from cart_lit.wording.phrasing import format_level, format_name
 
 X, y, w = tie_free(0, n=40)
 y = np.exp(y)
 
 
-class Midrange(NumberCriterion):
+class Midrange(cl.NumberCriterion):
     name = "distance"
 
     def value(self, y, weights):
@@ -26,8 +26,8 @@ class Midrange(NumberCriterion):
 
 
 class Shrunk(SquaredError):
-    def statistics(self, *rows):
-        found = super().statistics(*rows)
+    def summarize_nodes(self, *rows):
+        found = super().summarize_nodes(*rows)
         return found._replace(value=found.value / 2, impurity=found.impurity * 2)
 
 
