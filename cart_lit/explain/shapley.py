@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['SHAP_BLOCK', 'MAX_VALUES', 'compute_covers', 'choose_quadrature', 'Factor', 'update_factor', 'run_recursion',
-           'add_shapley_values', 'compute_shapley_values', 'compute_base_value', 'ShapValues', 'shap_values']
+           'explain_rows', 'compute_shapley_values', 'compute_base_value', 'ShapValues', 'shap_values']
 
 # %% ../../nbs/internals/explain/07_shapley.ipynb #05e6173f
 from collections.abc import Generator, Iterator
@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Floats
+from ..engine.choice import choose_kernels
 from ..model.prediction import route_rows
 from ..model.schema import Column
 from ..model.structure import UNDECIDED
@@ -65,42 +66,41 @@ def run_recursion(call: Generator) -> Any:
             result = finished.value
     return result
 
-# %% ../../nbs/internals/explain/07_shapley.ipynb #f89c153b
-def add_shapley_values(tree: Tree, X: Floats, outputs: Floats, values: Floats) -> None:
-    """Add into `values`, by feature, output and row. `outputs` is by node and output."""
-    times, weights = choose_quadrature(tree)
-    covers, rows = compute_covers(tree).tolist(), np.arange(len(X))
+# %% ../../nbs/internals/explain/07_shapley.ipynb #1687ca57
+def explain_rows(
+    tree: Tree, X: Floats, outputs: Floats, covers: Floats, quadrature: tuple
+) -> Floats:
+    """The Shapley values, by feature, output and row. `outputs` is by node and output."""
+    times, weights = quadrature
+    values = np.zeros((X.shape[1], outputs.shape[1], len(X)))
 
     def sum_terms(m: int, product: Floats, factors: dict) -> Generator[Any, Any, Any]:
         if tree.structure.is_leaf[m]:
             return outputs[m, :, None, None] * product
-        branch = route_rows(X, rows, tree.splits(m), tree.fallback(m))
+        branch = route_rows(X, np.arange(len(X)), tree.splits(m), tree.fallback(m))
         j, total = tree.feature[m], 0.0
         old = factors.get(j, Factor())
         for b, child in enumerate(tree.structure.children(m)):
-            follows = branch == b
-            if tree.fractional_missing:
-                follows = np.where(branch == UNDECIDED, covers[child], follows)
+            follows = np.where(branch == UNDECIDED, covers[child], branch == b)
             new = update_factor(old, follows, covers[child], times)
             terms = yield sum_terms(child, product * (new.mean / old.mean), factors | {j: new})
             values[j] += np.einsum("ktr,tr->kr", terms, new.relative_slope - old.relative_slope)
-            total = np.add(total, terms, out=terms)  # reusing the array saves allocating one
+            total = total + terms
         return total
 
-    run_recursion(sum_terms(0, np.repeat(weights, len(X), axis=1), {}))
+    run_recursion(sum_terms(0, weights, {}))
+    return values
 
-# %% ../../nbs/internals/explain/07_shapley.ipynb #42f164f3
-SHAP_BLOCK = 30_000  # numbers in one array
+# %% ../../nbs/internals/explain/07_shapley.ipynb #53909eb6
+SHAP_BLOCK = 5_000  # rows
 
 
-def compute_shapley_values(tree: Tree, X: Floats) -> Floats:
+def compute_shapley_values(tree: Tree, X: Floats, engine: str = "auto") -> Floats:
+    explain = kernels.explain_rows if (kernels := choose_kernels(engine)) else explain_rows
     outputs = tree.estimates[:, :-1] if tree.schema.classes else tree.estimates[:, None]
-    outputs = outputs - outputs[0]
-    values = np.zeros((X.shape[1], outputs.shape[1], len(X)))
-    size = max(500, SHAP_BLOCK // len(choose_quadrature(tree)[0]))
-    for start in range(0, len(X), size):
-        block = slice(start, start + size)
-        add_shapley_values(tree, X[block], outputs, values[..., block])
+    shared = outputs - outputs[0], compute_covers(tree), choose_quadrature(tree)
+    blocks = np.split(X, range(SHAP_BLOCK, len(X), SHAP_BLOCK))
+    values = np.concatenate([explain(tree, block, *shared) for block in blocks], axis=2)
     values = values.transpose(2, 0, 1)
     if tree.schema.classes:
         return np.concatenate([values, 0 - values.sum(axis=2, keepdims=True)], axis=2)
@@ -163,7 +163,7 @@ def shap_values(model: Any, X: Any) -> ShapValues:
     matrix = np.array(matrix, order="F")
     base = compute_base_value(tree)
     return ShapValues(
-        compute_shapley_values(tree, matrix),
+        compute_shapley_values(tree, matrix, getattr(model, "engine", "auto")),
         np.full((len(matrix), *base.shape), base),
         tree.schema.names,
         list(map(str, classes)) or None,
