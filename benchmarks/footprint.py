@@ -1,82 +1,131 @@
-"""What a fit costs besides its warm time: memory, starting up, and stopping."""
+"""What the library costs besides the time of a call: starting, stopping, memory and installing."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import tempfile
-import time
 import tracemalloc
+import zipfile
+from collections.abc import Iterable
+from importlib.metadata import PathDistribution, distribution
 from itertools import product
+from pathlib import Path
+from statistics import median
+from time import sleep
 
-import numpy as np
-from speed import MODELS
-from timing import table
+from common import ENVIRONMENT, HERE, make_table, run_python
+from jobs import ESTIMATORS, clock, make_chain
+from packaging.requirements import Requirement
 
-FIRST_FIT = """
-import sys, time
-from sklearn.datasets import load_iris
-from cart_lit import CARTClassifier
-X, y = load_iris(return_X_y=True)
-start = time.perf_counter()
-CARTClassifier(engine=sys.argv[1]).fit(X, y).predict(X)
-print(time.perf_counter() - start, int("numba" in sys.modules))
+import cart_lit
+
+IMPORTS = {
+    "cart_lit": "from cart_lit import CARTClassifier as Tree",
+    "scikit-learn": "from sklearn.tree import DecisionTreeClassifier as Tree",
+}
+FIRST_PREDICTION = """
+from common import make_table
+X, y = make_table("classification", 10_000)
+Tree().fit(X, y).predict(X)
 """
-LONG_FIT = """
+ENDLESS_FITS = """
 import signal
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts out ignoring it
-from sklearn.datasets import make_friedman1
+from common import make_table
 from cart_lit import CARTRegressor
-X, y = make_friedman1(2_000_000, 20, noise=1, random_state=0)
-model = CARTRegressor(engine="numba", n_jobs=2)
-model.fit(X[:50_000], y[:50_000])
+X, y = make_table("regression", 1_000_000)
 try:
     print(flush=True)
-    model.fit(X, y)
+    while True:
+        CARTRegressor(n_jobs=2).fit(X, y)
 except KeyboardInterrupt:
     print("stopped", flush=True)
 """
 
 
-def peak_over_input(task: str, depth: int | None) -> float:
-    """The most memory allocated during a fit, less what the model keeps, over the size of X."""
-    X, y = table(task, 1_000_000)
+def time_whole_process(library: str) -> float:
+    program = IMPORTS[library] + FIRST_PREDICTION
+    return median(clock(run_python, "-c", program) for _ in range(5))
+
+
+def time_interrupt(after: float) -> float:
+    command = [sys.executable, "-c", ENDLESS_FITS]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=ENVIRONMENT, cwd=HERE) as fit:
+        fit.stdout.readline()
+        sleep(after)
+        fit.send_signal(signal.SIGINT)
+        seconds = clock(fit.stdout.readline)
+    if fit.returncode:
+        raise RuntimeError("The fit did not stop with a KeyboardInterrupt.")
+    return seconds
+
+
+def trace_fit(model: object, X: object, y: object) -> tuple[int, int]:
+    """The bytes that the fitted model keeps, and the most that were allocated during its fit."""
     tracemalloc.start()
-    model = MODELS[task][0](max_depth=depth).fit(X, y)
+    model.fit(X, y)
     kept, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    del model
+    return kept, peak
+
+
+def measure_working_memory(task: str, depth: int | None) -> float:
+    X, y = make_table(task, 1_000_000)
+    kept, peak = trace_fit(getattr(cart_lit, ESTIMATORS[task])(max_depth=depth), X, y)
     return (peak - kept) / X.nbytes
 
 
-def first_fit(engine: str, cache: str) -> list[float]:
-    command = [sys.executable, "-c", FIRST_FIT, engine]
-    environment = os.environ | {"NUMBA_CACHE_DIR": cache}
-    return [float(word) for word in subprocess.check_output(command, env=environment).split()]
-
-
-def seconds_to_stop(after: float) -> float:
-    with subprocess.Popen(
-        [sys.executable, "-c", LONG_FIT], stdout=subprocess.PIPE, text=True
-    ) as fit:
-        fit.stdout.readline()
-        time.sleep(after)
-        start = time.perf_counter()
-        fit.send_signal(signal.SIGINT)
-        if fit.stdout.readline() != "stopped\n":
-            raise RuntimeError("The fit ended before it was interrupted.")
-        return time.perf_counter() - start
-
-
-def footprint() -> dict:
-    with tempfile.TemporaryDirectory() as cache:
-        (iris, imported), (compiling, _) = first_fit("auto", cache), first_fit("numba", cache)
-        loading = np.median([first_fit("numba", cache)[0] for _ in range(3)])
+def measure_footprint() -> dict:
     return {
-        "memory": max(peak_over_input(*case) for case in product(MODELS, (8, None))),
-        "first iris fit": iris,
-        "numba imported": bool(imported),
-        "first compilation": compiling,
-        "load from cache": loading,
-        "Ctrl-C": max(seconds_to_stop(after) for after in (0.3, 1, 2, 3)),
+        "whole process": {library: time_whole_process(library) for library in IMPORTS},
+        "working memory": max(
+            measure_working_memory(*case) for case in product(ESTIMATORS, (8, None))
+        ),
+        "chain bytes": {
+            name: trace_fit(cart_lit.CARTClassifierCV(scoring=scoring), *make_chain(3000))[1]
+            for name, scoring in (("error", None), ("log-loss", "neg_log_loss"))
+        },
+        "Ctrl-C": max(time_interrupt(after) for after in (0.2, 0.5, 1, 1.5)),
+    }
+
+
+def list_dependencies(requirements: Iterable[str] | None) -> set[str]:
+    """The packages that these requirements install, with those that they need in turn."""
+    names = set()
+    for needed in map(Requirement, requirements or ()):
+        if not needed.marker or needed.marker.evaluate({"extra": ""}):
+            package = distribution(needed.name)
+            names |= {package.name} | list_dependencies(package.requires)
+    return names
+
+
+def count_bytes(names: set[str]) -> int:
+    files = (file for name in names for file in distribution(name).files)
+    return sum(file.size or 0 for file in files if file.suffix != ".pyc")
+
+
+def measure_install() -> dict:
+    """Build a wheel from a clean copy of the source."""
+    root, environment = HERE.parent, ENVIRONMENT | {"CART_LIT_REQUIRE_ENGINE": "1"}
+    with tempfile.TemporaryDirectory() as folder:
+        built = shutil.ignore_patterns("*.so", "*.pyd", "__pycache__")
+        shutil.copytree(root / "cart_lit", Path(folder, "cart_lit"), ignore=built)
+        for file in filter(Path.is_file, root.iterdir()):
+            shutil.copy(file, folder)
+        command = [sys.executable, "-m", "build", "--wheel", "--no-isolation"]
+        seconds = clock(subprocess.check_output, command, cwd=folder, env=environment)
+        with zipfile.ZipFile(next(Path(folder, "dist").glob("*.whl"))) as wheel:
+            sizes = {file.filename: file.file_size for file in wheel.infolist()}
+            (metadata,) = (p for p in zipfile.Path(wheel).iterdir() if "dist-info" in p.name)
+            dependencies = list_dependencies(PathDistribution(metadata).requires)
+    compiler = [os.environ.get("CC", "cc"), "--version"]
+    return {
+        "build seconds": seconds,
+        "compiler": subprocess.check_output(compiler, text=True).splitlines()[0],
+        "package bytes": sum(sizes.values()),
+        "engine bytes": sum(size for name, size in sizes.items() if "_compiled" in name),
+        "dependency bytes": count_bytes(dependencies),
+        "scikit-learn bytes": count_bytes(list_dependencies(["scikit-learn"])),
     }

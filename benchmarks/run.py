@@ -6,43 +6,45 @@ import platform
 import re
 import shutil
 import sys
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
-from accuracy import accuracy
-from c50_family import c50_family, c50_scaling
-from footprint import footprint
-from hard_cases import hard_cases
-from rare_events import rare_events, scoring_time
-from small_jobs import small_jobs
-from speed import grid, other_fits, shapes, warm_up
-from targets import shap_times, targets
-from timing import HERE
+from accuracy import measure_accuracy
+from c50_family import measure_c50_family
+from common import HERE, RSCRIPT, SCALE
+from first_call import measure_job, write_bytecode
+from footprint import measure_footprint, measure_install
+from jobs import PARTS
+from rare_events import measure_rare_events
+
+from cart_lit import CARTClassifier
 
 RESULTS = HERE / "results.json"
-PARTS = {
-    part.__name__: part
-    for part in (
-        grid,
-        shapes,
-        targets,
-        other_fits,
-        footprint,
-        accuracy,
-        rare_events,
-        scoring_time,
-        shap_times,
-        small_jobs,
-        hard_cases,
-        c50_family,
-        c50_scaling,
-    )
+
+
+def measure_jobs(part: str) -> dict:
+    return {name: measure_job(name) for name in PARTS[part]}
+
+
+TIMINGS = {part: partial(measure_jobs, part) for part in PARTS} | {
+    "footprint": measure_footprint,
+    "install": measure_install,
 }
+# These change only when the fitted trees do.
+ACCURACIES = {
+    "accuracy": measure_accuracy,
+    "c50_family": measure_c50_family,
+    "rare_events": measure_rare_events,
+}
+MEASURES = TIMINGS | ACCURACIES
+GROUPS = {"timings": TIMINGS, "accuracies": ACCURACIES}
+NEED_R = {"c50", "peers", *ACCURACIES}
 
 
-def machine() -> dict:
+def describe_machine() -> dict:
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    packages = ("scikit-learn", "numpy", "numba", "ydf", "xgboost-cpu", "c50py")
+    packages = ("scikit-learn", "numpy", "shap", "ydf", "xgboost-cpu", "c50py")
     return {
         "processor": processor[1] if processor else platform.machine(),
         "cores": len(os.sched_getaffinity(0)),
@@ -51,20 +53,27 @@ def machine() -> dict:
     }
 
 
-def main() -> None:
-    if not shutil.which("Rscript"):
-        sys.exit(
-            "The benchmarks need R. On Debian: apt install r-cran-rpart r-cran-mlbench r-cran-jsonlite"
-        )
+def store(part: str, result: object) -> None:
     results = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
-    warm_up()
-    for name in sys.argv[1:] or PARTS:
-        print(f"Measuring {name}", flush=True)
-        results |= {"machine": machine(), name: PARTS[name]()}
-        text = json.dumps(results, indent=1)
-        RESULTS.write_text(
-            re.sub(r"\d+\.\d{6,}", lambda number: f"{float(number[0]):.5f}", text) + "\n"
-        )
+    # The page warns of any part that was only tried on small tables.
+    trials = set(results.get("trials", ())) - {part}
+    trials |= {part} if SCALE != 1 and part in TIMINGS else set()
+    results |= {"machine": describe_machine(), "trials": sorted(trials), part: result}
+    rounded = json.loads(json.dumps(results), parse_float=lambda x: float(f"{float(x):.6g}"))
+    RESULTS.write_text(json.dumps(rounded, indent=1) + "\n")
+
+
+def main() -> None:
+    parts = [part for name in sys.argv[1:] or GROUPS for part in GROUPS.get(name, [name])]
+    if not set(parts) <= set(MEASURES):
+        sys.exit(f"Name any of these parts: {', '.join([*MEASURES, *GROUPS])}.")
+    if NEED_R.intersection(parts) and not shutil.which(RSCRIPT):
+        sys.exit("These parts need R, with C50, rpart, mlbench and jsonlite. Set RSCRIPT.")
+    CARTClassifier(engine="compiled").fit([[0], [1]], [0, 1])  # fails if it was not built
+    write_bytecode()
+    for part in parts:
+        print(f"Measuring {part}", flush=True)
+        store(part, MEASURES[part]())
 
 
 if __name__ == "__main__":
