@@ -2,63 +2,82 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 READY := $(VENV)/.ready
-TRACED := $(BIN)/pytest -q -n 2 --dist worksteal -m "not compiled" --cov
 NB ?= $(wildcard nbs/*.ipynb nbs/*/*.ipynb nbs/*/*/*.ipynb)
 LAB := .venv-lab
 FLOORS := .venv-floors
-FLOOR_PINS = $(shell sed -nE 's/>=/==/g; s/^(sql_)?requirements = //p' settings.ini)
+FLOOR_PINS = $(shell sed -nE 's/>=/==/g; s/^(sql_)?requirements = //p' settings.ini) \
+	$(shell sed -nE 's/>=/==/g; s/[]",[]//g; s/^requires = //p' pyproject.toml)
 FLOOR_TOOLS := pytest pytest-xdist hypothesis grimp pandas polars pyarrow duckdb matplotlib-fontja
 # The tests that lean most on a dependency.
 FLOOR_TESTS := $(patsubst %,tests/test_%.py,sql tables contract pictures widgets names saving stored \
-	containers labels pruning engine converting compiling)
+	containers labels pruning engine random_fits converting)
+ENGINE_TESTS := $(patsubst %,tests/test_%.py,engine random_fits c50 sparse shapley)
+REQUIRED := CART_LIT_REQUIRE_ENGINE=1
+# Tests, and the processes that they start, import the copy in build/NAME/lib and not the checkout.
+use_build = PYTHONSAFEPATH=1 PYTHONPATH=$(abspath build/$(1)/lib)
+# Python is not built with AddressSanitizer, so it is loaded first, with the C++ library that it hooks.
+SANITIZED = $(call use_build,checked) PYTHONMALLOC=malloc \
+	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
+	LD_PRELOAD="$(shell $(CC) -print-file-name=libasan.so) $(shell $(CC) -print-file-name=libstdc++.so.6)"
 export PATH := $(BIN):$(PATH)
 
 .PHONY: book lab site test test-site test-release test-floors test-install test-jupyter \
-	test-engines coverage bench export run lint lock
+	test-memory test-engines coverage bench engine export run lint lock
 
 book: run site  ## Export, run every notebook, and build the site into _docs/
 
 lab: $(LAB)/.ready my_book  ## Open a copy of the chapters in JupyterLab
 	$(LAB)/bin/jupyter lab my_book/01_first_tree.ipynb
 
-site: $(READY)  ## Build the site and the README from the notebooks' stored outputs
+site: engine  ## Build the site and the README from the notebooks' stored outputs
 	$(BIN)/python scripts/build_site.py
 
-test: $(READY)  ## Every check that needs no browser, server or second environment
+test: engine  ## Every check that needs no browser, server or second environment
 	$(BIN)/pytest -q -n 2 --dist worksteal
 
-test-release: test-floors test-install test-jupyter coverage  ## The checks again, in other settings
+test-release: test-floors test-memory test-install test-jupyter coverage  ## The checks again, in other settings
 
-# The tests left out would compile the whole engine again.
 test-floors: $(FLOORS)/.ready  ## The library's tests, on the oldest versions that it allows
-	NUMBA_CACHE_DIR=$(abspath $(FLOORS))/numba EXAMPLES=40 $(FLOORS)/bin/python -m pytest -q \
-		-n 2 --dist worksteal -k "not damaged_cache and not the_command" $(FLOOR_TESTS)
+	$(REQUIRED) $(FLOORS)/bin/python setup.py -q build -b build/floors --build-lib build/floors/lib
+	$(call use_build,floors) EXAMPLES=40 $(FLOORS)/bin/pytest -q -n 2 --dist worksteal $(FLOOR_TESTS)
 
-test-install: $(READY)  ## Install a wheel and a git URL in a new environment, and use them
+# The sanitizer ends the process, so pytest must not be holding its report back.
+test-memory: $(READY)  ## The engine's tests, with bounds checks and AddressSanitizer (Linux, GCC)
+	$(REQUIRED) CART_LIT_CHECKED=1 $(BIN)/python setup.py -q build -b build/checked \
+		--build-lib build/checked/lib
+	$(SANITIZED) $(BIN)/python -c \
+		'from cart_lit.engine import _compiled; assert "build/checked" in _compiled.__file__'
+	$(SANITIZED) $(BIN)/pytest -q --capture=sys $(ENGINE_TESTS)
+
+test-install: $(READY)  ## Install in a new environment, with a C compiler and without
 	$(BIN)/pytest -q tests/install
 
-test-jupyter: $(READY)  ## Run the notebooks' own cells in IPython, magics and figures included
+test-jupyter: engine  ## Run the notebooks' own cells in IPython, magics and figures included
 	@echo $(NB) | xargs -n 1 -P 2 $(BIN)/nbdev-test
 
 test-site: site  ## Drive the built site in Chromium
 	$(BIN)/pytest -q -n 2 --dist worksteal tests/site
 
-test-engines: $(READY)  ## Run exported SQL in PostgreSQL and Spark
+test-engines: engine  ## Run exported SQL in PostgreSQL and Spark
 	$(BIN)/uv pip install -q --python $(BIN)/python -r tests/engines/requirements.txt
 	$(BIN)/pytest -q tests/engines
 
-coverage: $(READY)  ## Branch coverage. The second run traces the kernels, as plain Python.
-	$(TRACED) --cov-report= --cov-fail-under=0
-	NUMBA_DISABLE_JIT=1 $(TRACED) --cov-append tests/test_engine.py tests/test_steered.py
+coverage: engine  ## Branch coverage of all but the compiled kernels
+	$(BIN)/pytest -q -n 2 --dist worksteal -m "not compiled" --cov
 
-bench: $(READY)  ## Measure beside the peers (or only PARTS="grid shapes"), and refresh the page
+bench: engine  ## Measure beside the peers (or only PARTS="grid shapes"), and refresh the page
 	$(BIN)/uv pip install -q --python $(BIN)/python --no-deps -r benchmarks/requirements.txt
 	$(BIN)/python benchmarks/run.py $(PARTS)
 	$(MAKE) run NB=nbs/reference/benchmarks.ipynb
 
-export: $(READY)  ## Write cart_lit/ from the notebooks
+# setup.py goes by what the files hold, since each export gives them all a new date.
+engine: $(READY)  ## Compile cart_lit/engine/, if it or setup.py has changed
+	$(REQUIRED) $(BIN)/python setup.py -q build_ext --inplace
+
+export: $(READY)  ## Write cart_lit/ from the notebooks, and bring the engine up to date
 	$(BIN)/ruff format -q .
 	$(BIN)/nbdev-export
+	@$(MAKE) --no-print-directory engine
 
 # Each in a process of its own, or what ran before it would shift its figures by a pixel.
 run: export  ## Run the notebooks (or NB=path) and store their outputs
@@ -80,7 +99,7 @@ $(READY): requirements.lock settings.ini
 	touch $@
 
 # uv keeps the versions that it finds in its output file, so all but the floors stay as locked.
-$(FLOORS)/.ready: $(READY) settings.ini Makefile
+$(FLOORS)/.ready: $(READY) settings.ini pyproject.toml Makefile
 	$(BIN)/uv venv -q --clear --python 3.11 $(FLOORS)
 	cp requirements.lock $(FLOORS)/requirements.txt
 	printf '%s\n' $(FLOOR_PINS) $(FLOOR_TOOLS) | \
@@ -88,7 +107,8 @@ $(FLOORS)/.ready: $(READY) settings.ini Makefile
 	$(BIN)/uv pip sync -q --python $(FLOORS) $(FLOORS)/requirements.txt
 	touch $@
 
-$(LAB)/.ready: settings.ini
+# A reader may have no C compiler, so here the engine is not required.
+$(LAB)/.ready: settings.ini setup.py $(wildcard cart_lit/engine/*.py)
 	$(PYTHON) -m venv $(LAB)
 	$(LAB)/bin/pip install -q -e ".[notebooks]"
 	touch $@
