@@ -60,43 +60,108 @@ website:
           - reference/limits.ipynb
           - reference/format.ipynb
           - reference/benchmarks.ipynb
+          - reference/changelog.ipynb
           - reference/contributing.ipynb
       - section: Internals
         contents:
           - internals/00_map.ipynb
-          - section: A fitted tree
-            contents: internals/model/*.ipynb
-          - section: Learning
-            contents: internals/learn/*.ipynb
-          - section: C5.0
-            contents: internals/c50/*.ipynb
-          - section: The compiled engine
-            contents: internals/engine/*.ipynb
-          - section: Tables
-            contents: internals/tables/*.ipynb
-          - section: Stored state
-            contents: internals/state/*.ipynb
-          - section: Estimators
-            contents: internals/estimators/*.ipynb
-          - section: Files and scikit-learn
-            contents: internals/storage/*.ipynb
-          - section: Pictures
-            contents: internals/plots/*.ipynb
-          - section: Explanations
-            contents: internals/explain/*.ipynb
-          - section: Exports
-            contents: internals/exports/*.ipynb
-          - section: Widgets
-            contents: internals/widgets/*.ipynb
-          - section: Around the layers
+          # In the map's reading order.
+          - section: Essays
             contents:
-              - internals/02_arrays.ipynb
-              - internals/03_datasets.ipynb
-              - internals/05_warning.ipynb
-              - internals/06_exercises.ipynb
-              - internals/07_attempts.ipynb
-              - internals/08_bootstrap.ipynb
-              - internals/09_command.ipynb
+              - internals/model/02_structure.ipynb
+              - internals/learn/01_scoring.ipynb
+              - internals/learn/07_categorical.ipynb
+              - internals/learn/08_missing.ipynb
+              - internals/learn/13_growing.ipynb
+              - internals/model/03_prediction.ipynb
+              - internals/learn/12_pruning.ipynb
+              - internals/learn/15_selection.ipynb
+              - internals/engine/04_sorting.ipynb
+              - internals/engine/08_sweeps.ipynb
+              - internals/engine/11_partition.ipynb
+              - internals/engine/12_growing.ipynb
+              - internals/engine/13_prediction.ipynb
+              - internals/explain/07_shapley.ipynb
+              - internals/exports/04_sql.ipynb
+              - internals/plots/05_layout.ipynb
+          - section: Reference notebooks
+            contents:
+              - section: A fitted tree
+                contents:
+                  - internals/model/01_schema.ipynb
+                  - internals/model/04_parameters.ipynb
+                  - internals/model/05_tree.ipynb
+                  - internals/model/06_conditions.ipynb
+                  - internals/model/07_validation.ipynb
+                  - internals/model/08_palette.ipynb
+              - section: Learning
+                contents:
+                  - internals/learn/02_criteria.ipynb
+                  - internals/learn/03_class_criteria.ipynb
+                  - internals/learn/04_quantiles.ipynb
+                  - internals/learn/05_regression_criteria.ipynb
+                  - internals/learn/06_registry.ipynb
+                  - internals/learn/09_constraints.ipynb
+                  - internals/learn/10_splitter.ipynb
+                  - internals/learn/11_sparse.ipynb
+                  - internals/learn/14_fitting.ipynb
+                  - internals/learn/16_scores.ipynb
+                  - internals/learn/17_editing.ipynb
+              - section: C5.0
+                contents: internals/c50/*.ipynb
+              - section: The compiled engine
+                contents:
+                  - internals/engine/01_choice.ipynb
+                  - internals/engine/02_memory.ipynb
+                  - internals/engine/03_threads.ipynb
+                  - internals/engine/05_table.ipynb
+                  - internals/engine/06_criteria.ipynb
+                  - internals/engine/07_quantiles.ipynb
+                  - internals/engine/09_categorical.ipynb
+                  - internals/engine/10_splitter.ipynb
+                  - internals/engine/14_shapley.ipynb
+                  - internals/engine/15_c50_splitting.ipynb
+                  - internals/engine/16_c50_growing.ipynb
+              - section: Tables
+                contents: internals/tables/*.ipynb
+              - section: Estimators
+                contents: internals/estimators/*.ipynb
+              - section: Storage
+                contents: internals/storage/*.ipynb
+              - section: Wording
+                contents: internals/wording/*.ipynb
+              - section: Plots
+                contents:
+                  - internals/plots/01_text.ipynb
+                  - internals/plots/02_charts.ipynb
+                  - internals/plots/03_axes.ipynb
+                  - internals/plots/04_nodes.ipynb
+                  - internals/plots/06_diagram.ipynb
+                  - internals/plots/07_partition.ipynb
+              - section: Exports
+                contents:
+                  - internals/exports/01_text.ipynb
+                  - internals/exports/02_rules.ipynb
+                  - internals/exports/03_dialects.ipynb
+                  - internals/exports/05_c50_sql.ipynb
+                  - internals/exports/06_outline.ipynb
+              - section: Explanations
+                contents:
+                  - internals/explain/01_report.ipynb
+                  - internals/explain/02_formulas.ipynb
+                  - internals/explain/03_candidates.ipynb
+                  - internals/explain/04_split.ipynb
+                  - internals/explain/05_prediction.ipynb
+                  - internals/explain/06_segments.ipynb
+                  - internals/explain/08_stability.ipynb
+              - section: Widgets
+                contents: internals/widgets/*.ipynb
+              - section: The book's tools
+                contents:
+                  - internals/02_arrays.ipynb
+                  - internals/03_datasets.ipynb
+                  - internals/06_exercises.ipynb
+                  - internals/07_attempts.ipynb
 
 format:
   html:

@@ -1,5 +1,6 @@
 """Write the site's downloads: each chapter alone, and the whole book with its library."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -28,8 +29,10 @@ ALONE = (
 
 
 def build_wheel(folder: Path) -> Path:
+    """Without the compiled engine, so that the one wheel installs on any platform."""
     build = [sys.executable, "-m", "uv", "build", "--quiet", "--no-build-isolation"]
-    subprocess.run([*build, "--python", sys.executable, "-o", folder], cwd=ROOT, check=True)
+    command = [*build, "--python", sys.executable, "-o", folder]
+    subprocess.run(command, cwd=ROOT, env=os.environ | {"CART_LIT_NO_ENGINE": "1"}, check=True)
     return next(folder.glob("*.whl"))
 
 

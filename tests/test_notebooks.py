@@ -5,7 +5,8 @@ import re
 from importlib import import_module
 
 import pytest
-from notebooks import NOTEBOOKS, SCRIPTS, code_cells, name_of, names_bound_by, run
+from notebooks import NOTEBOOKS, SCRIPTS, cells, code_cells, name_of, names_bound_by, run
+from samples import ROOT
 
 EXPORTED = re.compile(r"^#\| *export[si]?\b *(\S*)", re.MULTILINE)
 
@@ -47,12 +48,20 @@ def test_no_two_notebooks_export_one_module():
     assert len(modules) == len(set(modules))
 
 
+def test_the_sidebar_has_the_essays_in_the_maps_order():
+    the_map = "\n".join(source for _, source in cells(ROOT / "nbs/internals/00_map.ipynb"))
+    numbered = re.findall(r"^\d+\. \[.*?\]\((.*?)\)", the_map, re.MULTILINE)
+    sidebar = (ROOT / "nbs/_quarto.yml").read_text(encoding="utf-8")
+    essays = sidebar.split("section: Essays")[1].split("section:")[0]
+    assert re.findall(r"internals/(\S+)", essays) == numbered != []
+
+
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=name_of)
 def test_stored_outputs_have_no_errors_or_local_paths(path):
     for cell in json.loads(path.read_text(encoding="utf-8"))["cells"]:
         for output in cell.get("outputs", []):
             assert output["output_type"] != "error"
             assert not re.search(
-                r"site-packages|/tmp/|cart_lit: compiling|\.py:\d+:",
+                r"site-packages|/tmp/|\.py:\d+:",
                 "".join(output.get("text", "")),
             )

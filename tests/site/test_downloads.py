@@ -71,6 +71,45 @@ def test_the_wheel_holds_the_library_and_brings_jupyter(book):
         assert b'Requires-Dist: jupyterlab; extra == "notebooks"' in wheel.read(metadata)
 
 
+def test_the_wheel_and_the_pages_python_are_pure(book):
+    (wheel,) = book.glob("*.whl")
+    assert wheel.name.endswith("-py3-none-any.whl")
+    for path in (wheel, ROOT / "_docs/python/book.zip"):
+        with ZipFile(path) as archive:
+            names = archive.namelist()
+            assert "cart_lit/plain.py" in names
+            assert [name for name in names if name.endswith((".so", ".pyd"))] == []
+
+
+WITHOUT_CYTHON = """
+import sys
+sys.modules["cython"] = sys.modules["Cython"] = None  # so that importing them fails
+sys.path.insert(0, ".")
+# An editable install would supply the checkout's engine.
+sys.meta_path = [finder for finder in sys.meta_path if "editable" not in repr(finder)]
+
+import cart_lit
+from cart_lit.engine.choice import load_kernels
+
+assert load_kernels() is None
+for name in cart_lit.__all__:
+    getattr(cart_lit, name)
+X, y = cart_lit.datasets.load_penguins(return_X_y=True)
+for model in (cart_lit.CARTClassifierCV(cv=2), cart_lit.C50Classifier()):
+    assert model.fit(X, y).score(X, y) > 0.9
+    cart_lit.shap_values(model, X[:2])
+"""
+
+
+def test_the_wheel_works_without_cython(book, tmp_path):
+    with ZipFile(next(book.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path)
+        (metadata,) = tmp_path.glob("*.dist-info/METADATA")
+    required = re.findall(r"(?m)^Requires-Dist: ([^;\n]*)$", metadata.read_text("utf-8"))
+    assert required and "cython" not in " ".join(required).lower()
+    subprocess.run([sys.executable, "-c", WITHOUT_CYTHON], cwd=tmp_path, check=True)
+
+
 @each_chapter
 def test_its_links_work(chapter, book):
     assert links(DOWNLOADS / chapter.name) == []

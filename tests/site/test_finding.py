@@ -130,8 +130,8 @@ def test_every_parameter_and_attribute_finds_its_own_entry_first(search):
 
 
 def test_internals_come_after_the_rest(search):
-    found = search("surrogate", "min_samples_leaf", "threshold", "grow_from")
-    assert found.pop("grow_from")[0].startswith("internals/learn/growing.html")
+    found = search("surrogate", "min_samples_leaf", "threshold", "rank_decrease")
+    assert found.pop("rank_decrease")[0].startswith("internals/learn/growing.html")
     for addresses in found.values():
         is_internal = [address.startswith("internals/") for address in addresses]
         assert is_internal == sorted(is_internal) and len(set(is_internal)) == 2
@@ -212,7 +212,7 @@ def test_a_linked_heading_is_below_the_top_bar(page, site, window, name, anchors
         ("reference/api.html", ["Look up"]),
         ("reference/api/draw.html", ["Look up"]),
         ("reference/limits.html", ["Look up"]),
-        ("internals/engine/kernels.html", []),
+        ("internals/engine/sorting.html", []),
     ],
 )
 def test_the_top_link_of_this_part_is_lit(page, site, name, lit):
