@@ -33,11 +33,24 @@ def test_an_unknown_name_is_an_attribute_error(name):
     ],
 )
 def test_only_what_is_needed_is_loaded(use, expected):
-    heavy = "numpy", "scipy", "sklearn", "matplotlib", "numba", "nbdev"
+    heavy = "numpy", "scipy", "sklearn", "matplotlib", "nbdev"
     report = f"print(*[name for name in {heavy} if name in sys.modules])"
     program = f"import sys, cart_lit as cl; {use}; {report}"
     loaded = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True)
     assert loaded.split() == expected
+
+
+@pytest.mark.compiled
+def test_nothing_needs_cython_at_run_time():
+    program = """
+import sys
+sys.modules["cython"] = sys.modules["Cython"] = None  # so that importing them fails
+import cart_lit as cl
+for name in cl.__all__:
+    getattr(cl, name)
+cl.shap_values(cl.CARTClassifier(engine="compiled").fit([[0], [1]], [0, 1]), [[0]])
+"""
+    subprocess.run([sys.executable, "-c", program], cwd=ROOT, check=True)
 
 
 def test_nothing_is_imported_from_scikit_learns_private_modules():

@@ -14,7 +14,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [test-floors, test-install, test-jupyter, coverage]
+        target: [test-floors, test-memory, test-install, test-jupyter, coverage]
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
