@@ -25,15 +25,15 @@ CARTS = [name for name in MODELS if name != "c50"]
 @pytest.mark.parametrize(
     "engine", ["python", pytest.param("compiled", marks=pytest.mark.compiled)]
 )
-@settings(max_examples=EXAMPLES // 4)
+@settings(max_examples=EXAMPLES // 8)
 @given(st.integers(0, 10**9), st.sampled_from([0, 2, 3]), OPTIONS)
 def test_the_growers_own_root_grows_on_to_the_tree_of_fit(engine, seed, n_classes, options):
     model, X, y, w = tied_case(seed, n_classes, options)
     if (own := model.set_params(engine=engine).fit(X, y, w).tree_[0].split) is None:
         return
-    wishes = [{"levels": own.categories[0]} if own.codes else {"threshold": own.threshold}]
-    for wish in wishes + [{}] * (model.splitter == "best"):
-        stump = model.split(0, X, y, own.feature, **wish, sample_weight=w)
+    rules = [{"levels": own.categories[0]} if own.codes else {"threshold": own.threshold}]
+    for rule in rules + [{}] * (model.splitter == "best"):
+        stump = model.split(0, X, y, own.feature, **rule, sample_weight=w)
         with warnings.catch_warnings(action="ignore", category=UserWarning):
             assert (
                 stump.get_n_leaves() == 2

@@ -32,10 +32,15 @@ def choices_in(node):
     return {node.value} if isinstance(node, ast.Constant) else set()
 
 
-def phrases_in(source):
+def phrases_in(source, in_plots=False):
     module = ast.parse(source.read_text(encoding="utf-8"))
     calls = (node for node in ast.walk(module) if isinstance(node, ast.Call))
-    said = (call.args[0] for call in calls if ast.unparse(call.func).split(".")[-1] == "say")
+    named = ((ast.unparse(call.func).split("."), call) for call in calls)
+    said = (
+        call.args[0]
+        for (*owners, name), call in named
+        if name == "say" and (owners == ["writer"]) == in_plots
+    )
     return set().union(*map(choices_in, said))
 
 
@@ -53,6 +58,11 @@ def test_every_phrase_has_a_translation_with_the_same_fields():
     for english, japanese in PHRASES.items():
         assert fields_of(japanese) == fields_of(english), english
         assert japanese.count("**") == english.count("**"), english
+
+
+def test_every_phrase_in_an_explanations_plot_has_a_translation():
+    used = set().union(*(phrases_in(source, in_plots=True) for source in SOURCES))
+    assert len(used) > 5 and used - JAPANESE.keys() - PHRASES.keys() == set()
 
 
 def everything(model, X, y, language):

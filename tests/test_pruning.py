@@ -195,8 +195,8 @@ def test_asking_a_loaded_cross_validated_model_for_a_larger_tree_says_how(tmp_pa
 
 @pytest.mark.parametrize("scoring", [None, "accuracy"])
 def test_cross_validation_refuses_a_tree_past_its_depth(scoring, monkeypatch):
-    monkeypatch.setattr("cart_lit.estimators.folds.MAX_DEPTH", 20)
+    monkeypatch.setattr("cart_lit.estimators.search.MAX_CV_DEPTH", 20)
     model = CARTClassifierCV(cv=2, scoring=scoring)
     assert model.fit(np.arange(21)[:, None], np.arange(21) % 2).tree_.params.max_depth is None
-    with pytest.raises(ValueError, match="more than 20 questions deep"):
+    with pytest.raises(ValueError, match=r"more than 20 \w+ deep"):
         model.fit(np.arange(22)[:, None], np.arange(22) % 2)
