@@ -3,10 +3,12 @@
 import os
 
 import numpy as np
+import pytest
 from hypothesis import strategies as st
 
 from cart_lit import CARTClassifier, CARTRegressor
 
+ENGINES = ["python", pytest.param("compiled", marks=pytest.mark.compiled)]
 EXAMPLES = int(os.environ.get("EXAMPLES", 400))
 OPTIONS = st.fixed_dictionaries(
     {"missing": st.sampled_from(["learn", "surrogate"])},

@@ -11,11 +11,10 @@ from samples import fitted, messy, same_groups, tie_free
 from sklearn.tree import DecisionTreeRegressor
 
 import cart_lit as cl
-from cart_lit.learn.class_criteria import ClassCriterion
-from cart_lit.learn.regression_criteria import NumberCriterion, SquaredError
+from cart_lit.learn.regression_criteria import SquaredError
 
 
-class AbsoluteError(NumberCriterion):
+class AbsoluteError(cl.NumberCriterion):
     name = "absolute error"
 
     def value(self, y, weights):
@@ -25,7 +24,7 @@ class AbsoluteError(NumberCriterion):
         return np.abs(y - predicted)
 
 
-class SlowSquares(NumberCriterion):
+class SlowSquares(cl.NumberCriterion):
     def value(self, y, weights):
         return np.average(y, weights=weights)
 
@@ -33,7 +32,7 @@ class SlowSquares(NumberCriterion):
         return (y - predicted) ** 2
 
 
-class HalfGini(ClassCriterion):
+class HalfGini(cl.ClassCriterion):
     name = "half Gini"
 
     def formula(self, counts):
@@ -163,12 +162,13 @@ def test_a_criterion_for_classes_takes_the_loss_matrix():
     assert own.tree_.impurity == pytest.approx(model.tree_.impurity / 2)
 
 
+@pytest.mark.compiled
 def test_a_subclass_is_not_taken_for_its_parent():
     class Changed(SquaredError):
         pass
 
     with pytest.raises(ValueError, match="can't run a Python criterion"):
-        cl.CARTRegressor(criterion=Changed(), engine="numba").fit([[0], [1]], [0, 1])
+        cl.CARTRegressor(criterion=Changed(), engine="compiled").fit([[0], [1]], [0, 1])
     tree = cl.CARTRegressor(criterion=Changed()).fit([[0], [1]], [0, 1]).tree_
     with pytest.raises(ValueError, match="not known"):
         cl.explain_split(pickle.loads(pickle.dumps(tree)), [[0], [1]], [0, 1])

@@ -10,20 +10,20 @@ from hypothesis import strategies as st
 from samples import chain, same_groups, thirds, tie_free
 from sklearn.datasets import load_iris
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from strategies import ENGINES
 
 from cart_lit import (
     CARTClassifier,
     CARTRegressor,
+    explain_split,
     export_graphviz,
     export_rules,
     export_text,
     gini,
 )
 
-ENGINES = ["python", "numba"]
 
-
-def mass(y, w, criterion):
+def weighted_impurity(y, w, criterion):
     """Weight times impurity, written without the library."""
     if criterion == "squared_error":
         return (w * (y - np.average(y, weights=w)) ** 2).sum()
@@ -71,7 +71,10 @@ def test_every_split_is_the_best_by_brute_force(rows, criterion, least):
     ).fit(X, y, w)
     for node, here in zip(model.tree_, model.decision_path(X).toarray().T.astype(bool)):
         costs = [
-            sum(mass(y[here][side], w[here][side], criterion) for side in (left, ~left))
+            sum(
+                weighted_impurity(y[here][side], w[here][side], criterion)
+                for side in (left, ~left)
+            )
             for left in every_left_side(X[here], [2])
             if min(left.sum(), (~left).sum()) >= least
         ]
@@ -98,10 +101,10 @@ def test_every_split_is_the_best_by_brute_force(rows, criterion, least):
     ],
     ids=str,
 )
-@pytest.mark.parametrize("blank", [0, 0.15])
-def test_leaves_are_scikit_learns_on_tie_free_data(criterion, options, blank):
+@pytest.mark.parametrize("missing_share", [0, 0.15])
+def test_leaves_are_scikit_learns_on_tie_free_data(criterion, options, missing_share):
     X, y, w = tie_free(len(str(options)))
-    X[np.random.default_rng(0).random(X.shape) < blank] = np.nan
+    X[np.random.default_rng(0).random(X.shape) < missing_share] = np.nan
     is_number = criterion == "squared_error"
     kinds, y = (
         ((CARTRegressor, DecisionTreeRegressor), y)
@@ -191,3 +194,14 @@ def test_a_tree_1500_levels_deep():
     assert len(export_text(model).splitlines()) == 3001 and len(export_rules(model)) == 1501
     assert export_graphviz(model).count("->") == 3000
     assert model.prune(n_leaves=1).get_n_leaves() == 1
+
+
+def test_random_cuts_follow_the_seed_and_cover_the_range():
+    X, y = np.arange(100.0)[:, None], np.arange(100) >= 50
+    models = [
+        CARTClassifier(splitter="random", max_depth=1, random_state=s) for s in range(200)
+    ]
+    cuts = [model.fit(X, y).tree_.threshold[0] for model in models]
+    assert np.histogram(cuts, 4, (0, 99))[0].min() > 30
+    assert models[7].fit(X[::-1], y[::-1]).tree_.threshold[0] == cuts[7]
+    assert "at random" in str(explain_split(models[7], X, y))

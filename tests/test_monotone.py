@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 from samples import messy, same_groups, tie_free
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from strategies import ENGINES
 
 import cart_lit as cl
 
-ENGINES = ["python", pytest.param("numba", marks=pytest.mark.compiled)]
 SIGNS = {"price": 1, "size": -1, "joined": 1, "member": -1}
 
 
@@ -17,12 +17,12 @@ def assert_monotone(model, X):
         values = X[name].dropna().drop_duplicates().sort_values()
         grid = X.loc[X.index.repeat(len(values))].reset_index(drop=True)
         grid[name] = pd.concat([values] * len(X), ignore_index=True)
-        heights = (
+        predicted = (
             model.predict_proba(grid)[:, 1]
             if hasattr(model, "classes_")
             else model.predict(grid)
         )
-        assert (sign * np.diff(heights.reshape(len(X), -1)) >= 0).all(), name
+        assert (sign * np.diff(predicted.reshape(len(X), -1)) >= 0).all(), name
 
 
 @pytest.mark.parametrize("shrinkage", [0, 20])

@@ -9,10 +9,9 @@ import pytest
 from samples import labels_of, messy, same_groups, thirds, tie_free
 from sklearn.base import clone
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from strategies import ENGINES
 
 import cart_lit as cl
-
-ENGINES = ["python", pytest.param("numba", marks=pytest.mark.compiled)]
 
 
 def two_targets(seed=0):
@@ -28,7 +27,11 @@ def mixed(n=120):
 @pytest.mark.parametrize(
     "criterion, engine",
     [(name, "python") for name in ("squared_error", "poisson", "absolute_error")]
-    + [pytest.param("squared_error", "numba", marks=pytest.mark.compiled)],
+    + [("absolute_error", "auto")]
+    + [
+        pytest.param(name, "compiled", marks=pytest.mark.compiled)
+        for name in ("squared_error", "poisson")
+    ],
 )
 def test_scikit_learns_tree_of_numbers(criterion, engine):
     X, y, w = two_targets()
@@ -142,7 +145,11 @@ def test_a_reader_of_one_target_says_where_to_look(reader):
         (cl.CARTClassifierCV(scoring="accuracy"), "Leave scoring out"),
         (cl.CARTClassifier(class_weight={0: 2}), "a dict for each"),
         (cl.CARTClassifier(class_weight=[{0: 2}]), "has 1 and y has 2"),
-        (cl.CARTRegressor(criterion="poisson", engine="numba"), "'poisson' on several targets"),
+        pytest.param(
+            cl.CARTRegressor(criterion="quantile", engine="compiled"),
+            "'quantile' on several targets",
+            marks=pytest.mark.compiled,
+        ),
     ],
 )
 def test_what_is_refused(model, words):

@@ -1,4 +1,4 @@
-"""A sparse table gives the tree of the dense one, and is filled in only if it is crowded."""
+"""A sparse table gives the tree of the dense one, and its zeros are never filled in."""
 
 import tracemalloc
 from unittest.mock import patch
@@ -6,9 +6,11 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 import scipy.sparse as sp
+from hypothesis import given, settings
 from sklearn.base import clone
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
+from strategies import CASES, ENGINES, EXAMPLES, tied_case
 
 import cart_lit as cl
 from cart_lit import widgets
@@ -33,20 +35,31 @@ def test_every_format_and_type(form, dtype):
     assert (dense.predict(form(X)) == model.predict(X)).all()
 
 
-@pytest.mark.parametrize(
-    "engine, share, stays_sparse",
-    [("auto", 0.15, True), ("auto", 0.3, False), ("python", 0.3, True)],
-)
-def test_auto_fills_in_only_a_crowded_table(engine, share, stays_sparse):
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("share", [0.15, 0.3])
+def test_medians_are_cross_validated_without_filling_in(engine, share):
     X, y = table(share=share)
     model = cl.CARTRegressorCV(criterion="absolute_error", max_depth=2, cv=3, engine=engine)
-    with patch.object(
-        SparseTable, "entries", autospec=True, side_effect=SparseTable.entries
-    ) as read:
+    with patch.object(SparseTable, "__array__", side_effect=AssertionError):
         sparse = clone(model).fit(sp.csr_array(X), y)
-    assert read.called == stays_sparse
     assert sparse.tree_ == model.fit(X, y).tree_
     np.testing.assert_equal(sparse.cv_results_, model.cv_results_)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@settings(max_examples=EXAMPLES // 12)
+@given(*CASES)
+def test_every_option_gives_the_dense_tree(engine, seed, n_classes, options):
+    model, X, y, weights = tied_case(seed, n_classes, options)
+    X[np.random.default_rng(seed).random(X.shape) < 0.5] = 0
+    X = np.nan_to_num(X) if seed % 3 else X
+    is_allowed = engine == "python" or model.criterion not in ("absolute_error", "quantile")
+    if seed % 4 == 0 and model.monotonic_cst is None and is_allowed:
+        y = np.column_stack([y, y[::-1] + 1])
+    model.set_params(categorical_features=None, engine=engine)
+    dense = clone(model).fit(X, y, weights)
+    assert model.fit(sp.csr_array(X), y, weights).tree_ == dense.tree_
+    assert (model.apply(sp.csr_array(X)) == dense.apply(X)).all()
 
 
 def test_the_users_matrix_is_left_as_it_was():
@@ -91,13 +104,14 @@ def test_words_in_a_pipeline():
     assert pipeline.predict(["cheap deal", "meet at ten"]).tolist() == [1, 0]
 
 
-def test_memory_follows_the_stored_values():
+@pytest.mark.parametrize("engine", ENGINES)
+def test_memory_follows_the_stored_values(engine):
     rng, shape = np.random.default_rng(0), (5000, 20_000)
     X = sp.coo_array(
         (rng.random(50_000), tuple(rng.integers(0, n, 50_000) for n in shape)), shape
     )
     tracemalloc.start()
-    model = cl.CARTClassifier(max_depth=3, engine="python").fit(X, rng.random(5000) < 0.5)
+    model = cl.CARTClassifier(max_depth=3, engine=engine).fit(X, rng.random(5000) < 0.5)
     model.predict(X)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()

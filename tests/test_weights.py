@@ -10,16 +10,15 @@ from pinned import case
 from scipy.stats import chisquare, multivariate_hypergeom
 from sklearn.base import clone
 from sklearn.model_selection import KFold, RepeatedKFold, ShuffleSplit
+from strategies import ENGINES
 
 import cart_lit as cl
 from cart_lit.estimators.search import make_folds
 from cart_lit.learn.editing import grow_below
 from cart_lit.learn.fitting import grow_tree, weigh_dataset
-from cart_lit.learn.regression_criteria import NumberCriterion
 from cart_lit.learn.selection import assign_folds, draw_rows, make_count_folds
 from cart_lit.tables.training import read_training
 
-ENGINES = ["python", pytest.param("numba", marks=pytest.mark.compiled)]
 PLANS = pd.DataFrame({"x": list("aabb")}), np.array(["stay", "go", "stay", "go"])
 CUSTOMERS = np.array([700, 100, 150, 650])
 
@@ -32,7 +31,7 @@ def rates(n_rows=120):
 
 
 def held_out(model, X, y, weights):
-    """The row of each test, and its error at each size, from a fresh fit for every price."""
+    """The row of each test, and its error at each size, from a fresh fit for every α."""
     alphas, rows, errors = model.cv_results_["ccp_alpha"], [], []
     alphas = [*np.sqrt(alphas[:-1] * alphas[1:]), 1e9]
     for train, test in model.cv.split(X):
@@ -108,7 +107,7 @@ def counted_case(seed):
 def assert_same_tree(found, expected):
     assert found.structure == expected.structure
     np.testing.assert_array_equal(found.n_rows, expected.n_rows, strict=True)
-    for name in ("weight", "value", "impurity", "gain", "answers", "predictions"):
+    for name in ("weight", "value", "impurity", "gain", "estimates", "predictions"):
         np.testing.assert_allclose(getattr(found, name), getattr(expected, name), 1e-7, 1e-8)
 
 
@@ -118,9 +117,10 @@ PLAIN_SEEDS = [seed for seed in range(150) if seed % 10 < 8]  # the rest cross-v
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize("part", range(4))
 def test_counts_give_the_tree_of_the_rows_written_out(part, engine):
-    for seed in PLAIN_SEEDS[part::4]:
+    # test_random_fits.py holds the slower NumPy grower to the engine, counts included.
+    for seed in PLAIN_SEEDS[part :: 12 if engine == "python" else 4]:
         model, table, written_out = counted_case(seed)
-        if engine == "numba" and callable(model.get_params().get("criterion")):
+        if engine == "compiled" and callable(model.get_params().get("criterion")):
             continue
         expected = model.set_params(engine=engine).fit(*written_out).tree_
         assert_same_tree(model.set_params(weights_are_counts=True).fit(*table).tree_, expected)
@@ -139,7 +139,7 @@ def test_counts_are_explained_as_the_rows_written_out(seed):
         assert found.candidates.gains == pytest.approx(expected.candidates.gains, abs=1e-8)
 
 
-class AbsoluteError(NumberCriterion):
+class AbsoluteError(cl.NumberCriterion):
     name = "absolute_error"
 
     def value(self, y, weights):
@@ -198,7 +198,7 @@ def test_counts_are_cross_validated_as_the_rows_written_out(seed, cv):
     row = np.repeat(np.arange(len(y)), counts)
     copy = np.arange(len(row)) - np.repeat(np.cumsum(counts) - counts, counts)
     folds = []
-    for _, test in make_folds(cv, data, params.criterion, None, seed):
+    for _, test in make_folds(cv, data, params, None, seed):
         tested = np.bincount(test.rows, data.take(*test).counts, len(y))
         is_tested = copy < tested[row]  # copies are alike, so any of them will do
         if test.counts is not None:  # each is tested once
@@ -219,11 +219,11 @@ def test_rows_are_drawn_as_from_an_urn():
 
 
 @pytest.mark.parametrize("n_folds", [2, 7, 100])
-def test_shared_folds_have_the_strata_of_dealt_ones(n_folds):
+def test_shared_folds_have_the_strata_of_assigned_ones(n_folds):
     strata, counts = np.array([2, 0, 1, 0, 2]), np.array([9, 1, 3, 0, 20])
     written_out = strata.repeat(counts)
     fold = assign_folds(written_out, n_folds, np.random.RandomState(0))
-    folds = make_count_folds(n_folds, strata, counts, 5)
+    folds = make_count_folds(n_folds, strata, counts, np.random.RandomState(5))
     assert len(folds) == len(set(fold))
     for k, (train, test) in enumerate(folds):
         assert sorted(strata[test.rows].repeat(test.counts)) == sorted(written_out[fold == k])
@@ -232,10 +232,8 @@ def test_shared_folds_have_the_strata_of_dealt_ones(n_folds):
 
 
 def test_the_seed_decides_how_counts_are_shared():
-    tested = [
-        make_count_folds(3, np.zeros(4), CUSTOMERS, s)[0][1].counts.tolist()
-        for s in (None, 0, 1)
-    ]
+    data, params = cl.CARTClassifier(weights_are_counts=True)._prepare(*PLANS, CUSTOMERS)
+    tested = [make_folds(3, data, params, None, s)[0][1].counts.tolist() for s in (None, 0, 1)]
     assert tested[0] == tested[1] != tested[2]
 
 

@@ -12,19 +12,17 @@ from samples import tie_free
 
 import cart_lit as cl
 from cart_lit.c50.growing import C50Engine, fit_c50
-from cart_lit.learn.fitting import fit_cart, weigh_dataset
-from cart_lit.model.parameters import TreeParams
-from cart_lit.model.tree import Predictions
+from cart_lit.learn.fitting import estimate_nodes, fit_cart, weigh_dataset
 from cart_lit.tables.training import read_training
 
 
 @pytest.mark.parametrize("seed", range(30))
 @pytest.mark.parametrize("n_leaves", [None, 3])
 @pytest.mark.filterwarnings("ignore:Only the chosen tree")
-def test_its_recipe_grows_the_tree_again(seed, n_leaves):
+def test_its_parameters_grow_the_tree_again(seed, n_leaves):
     model, table = case(seed)
     model.fit(*table)
-    is_c50 = isinstance(model.tree_.params, TreeParams)
+    is_c50 = model.tree_.params.method == "C5.0"
     tree = (model.prune(n_leaves=n_leaves) if n_leaves and not is_c50 else model).tree_
     marked, classify = model.categorical_features, hasattr(model, "classes_")
     data = read_training(*table, classify=classify, categorical_features=marked)
@@ -33,7 +31,7 @@ def test_its_recipe_grows_the_tree_again(seed, n_leaves):
     ) == tree
 
 
-def test_a_tree_keeps_its_recipe_when_the_model_changes():
+def test_a_tree_keeps_its_parameters_when_the_model_changes():
     X, y, _ = tie_free(0)
     model = cl.CARTRegressor(max_depth=2, min_samples_leaf=30).fit(X, y)
     before = str(cl.explain_split(model, X, y))
@@ -44,7 +42,7 @@ def test_every_reader_takes_the_stored_predictions(tmp_path):
     X, y = {"x": [0, 1, 2, 3]}, [0, 0, 1, 3]
     model = cl.CARTRegressor(max_depth=2).fit(X, y)
     moved = model.tree_.value + 100
-    model.tree_ = replace(model.tree_, given=Predictions(moved, moved))
+    model.tree_ = replace(model.tree_, estimates=moved, predictions=moved)
     cl.save(model, tmp_path / "model.json")
     copies = pickle.loads(pickle.dumps(model)), cl.load(tmp_path / "model.json")
     for each in (model, *copies, model.prune(n_leaves=3), cl.to_sklearn(model)):
@@ -61,8 +59,8 @@ def test_every_reader_takes_the_stored_predictions(tmp_path):
     assert cl.explain_split(model, X, y).is_training_data
 
 
-def test_new_counts_never_keep_old_predictions():
+def test_predictions_are_estimated_again_from_new_counts():
     tree = cl.CARTClassifier().fit([[0], [1]], [0, 1]).tree_
-    swapped = replace(tree, value=tree.value[:, ::-1])
+    swapped = estimate_nodes(replace(tree, value=tree.value[:, ::-1]))
     assert swapped.predictions.tolist() == [0, 1, 0]
     np.testing.assert_equal(swapped.estimates, tree.estimates[:, ::-1])
