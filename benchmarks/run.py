@@ -13,7 +13,7 @@ from pathlib import Path
 from accuracy import measure_accuracy
 from c50_family import measure_c50_family
 from common import HERE, RSCRIPT, SCALE
-from first_call import measure_job, write_bytecode
+from first_call import LONG_JOB, N_PROCESSES, measure_job, write_bytecode
 from footprint import measure_footprint, measure_install
 from jobs import PARTS
 from rare_events import measure_rare_events
@@ -48,6 +48,8 @@ def describe_machine() -> dict:
     return {
         "processor": processor[1] if processor else platform.machine(),
         "cores": len(os.sched_getaffinity(0)),
+        "processes": N_PROCESSES,
+        "long job": LONG_JOB,
         "versions": {"Python": platform.python_version()}
         | {name: version(name) for name in packages},
     }

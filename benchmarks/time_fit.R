@@ -5,6 +5,7 @@ table <- read.csv(args[2], stringsAsFactors = TRUE)
 if (args[3] == "classification") table$y <- factor(table$y)
 X <- table[names(table) != "y"]
 
+invisible(gc())
 start <- Sys.time()
 model <- if (args[1] == "C50") {
   C5.0(X, table$y)
