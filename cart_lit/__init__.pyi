@@ -45,3 +45,6 @@ from .storage.saving import load as load
 from .storage.saving import save as save
 
 __version__: str
+
+# Not public, but every pickle names it.
+def _unpickle(stored: object) -> object: ...
