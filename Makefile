@@ -10,8 +10,9 @@ FLOOR_PINS = $(shell sed -nE 's/>=/==/g; s/^(sql_)?requirements = //p' settings.
 FLOOR_TOOLS := pytest pytest-xdist hypothesis grimp pandas polars pyarrow duckdb matplotlib-fontja
 # The tests that lean most on a dependency.
 FLOOR_TESTS := $(patsubst %,tests/test_%.py,sql tables contract pictures widgets names saving stored \
-	containers labels pruning engine random_fits converting)
-ENGINE_TESTS := $(patsubst %,tests/test_%.py,engine random_fits c50 sparse shapley)
+	containers labels pruning engine engine_choice random_fits converting)
+ENGINE_TESTS := $(patsubst %,tests/test_%.py,engine random_fits parameters regrowing sparse \
+	c50 shapley_engines)
 REQUIRED := CART_LIT_REQUIRE_ENGINE=1
 # Tests, and the processes that they start, import the copy in build/NAME/lib and not the checkout.
 use_build = PYTHONSAFEPATH=1 PYTHONPATH=$(abspath build/$(1)/lib)

@@ -13,6 +13,7 @@ import Cython
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.command.build_py import build_py
 
 ENGINE = "cart_lit.engine._compiled"
 # Each uses only those before it.
@@ -22,6 +23,7 @@ KERNEL_MODULES = """
 """.split()  # noqa: SIM905
 KERNEL_PATHS = [Path(f"cart_lit/engine/{name}.py") for name in KERNEL_MODULES]
 IS_REQUIRED = bool(os.environ.get("CART_LIT_REQUIRE_ENGINE"))  # else a failed build is skipped
+IS_LEFT_OUT = bool(os.environ.get("CART_LIT_NO_ENGINE"))  # for the book's download
 IS_CHECKED = bool(os.environ.get("CART_LIT_CHECKED"))  # for `make test-memory`
 DIRECTIVES = {
     "language_level": 3,
@@ -97,13 +99,22 @@ class BuildEngine(build_ext):
             raise
 
 
+class BuildModules(build_py):
+    def run(self) -> None:
+        # setuptools would put a module that has since been deleted into the wheel.
+        for path in Path(self.build_lib).glob("cart_lit/**/*.py"):
+            if not path.relative_to(self.build_lib).exists():
+                path.unlink()
+        super().run()
+
+
 parser = ConfigParser()
 parser.read("settings.ini", encoding="utf-8")
 settings = parser["DEFAULT"]
 
 setup(
-    ext_modules=[Extension(ENGINE, [], optional=not IS_REQUIRED)],
-    cmdclass={"build_ext": BuildEngine},
+    ext_modules=[] if IS_LEFT_OUT else [Extension(ENGINE, [], optional=not IS_REQUIRED)],
+    cmdclass={"build_ext": BuildEngine, "build_py": BuildModules},
     license_expression=settings["license"],
     keywords=settings["keywords"].split(", "),
     install_requires=settings["requirements"].split(),
