@@ -14,7 +14,7 @@ from samples import ROOT
 
 from cart_lit import ClassCriterion, NumberCriterion, plain
 from cart_lit.estimators.base import is_fitted_name, parse_entries
-from cart_lit.model.structure import Node
+from cart_lit.model.tree import NodeView
 
 FOLDER = ROOT / "nbs/reference/api"
 PAGES = sorted(FOLDER.glob("*.ipynb"))
@@ -104,7 +104,7 @@ def test_the_stored_entries_are_current(path, monkeypatch):
 
 def test_the_pages_written_by_hand_match_the_code():
     fields = re.findall(r"#node-(\w+)", source_of(FOLDER / "06_tree.ipynb"))
-    assert fields == [field.name for field in dataclasses.fields(Node)]
+    assert fields == [field.name for field in dataclasses.fields(NodeView)]
     calls = re.findall(r"#plain-(\w+) .name}`(.*)`", source_of(FOLDER / "14_plain.ipynb"))
     assert calls
     for name, arguments in calls:
