@@ -36,7 +36,12 @@ class Threads:
             self.pool.shutdown(cancel_futures=True)
 
     def map(self, work: Callable, pieces: list) -> Iterator:
-        return (self.pool.map if self.pool and len(pieces) > 1 else map)(work, pieces)
+        try:
+            return (self.pool.map if self.pool and len(pieces) > 1 else map)(work, pieces)
+        except RuntimeError as error:  # errors in `work` come later, with its results
+            if "start new thread" not in str(error):
+                raise
+            raise MemoryError("There is no room for another thread. Use n_jobs=1.") from error
 
     def share(self, work: Callable[[int, int], object], n_items: int, item_size: int) -> list:
         """Call `work(first, last)` on ranges that cover the items, and wait for them all."""

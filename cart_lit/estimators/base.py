@@ -55,6 +55,7 @@ from cart_lit.model.tree import (
     predict_rows,
     reduce_for_pickle,
 )
+from ..model.validation import check_walkable
 from ..tables.reading import read_numbers
 from cart_lit.tables.training import (
     encode_features,
@@ -211,7 +212,7 @@ def read_dataset(model: BaseModel, X: Any, y: Any, sample_weight: Any) -> Datase
 def _get_tree(self: "BaseTree") -> Tree:
     if "tree_" not in vars(self):  # scikit-learn's check takes longer than a prediction
         check_is_fitted(self)
-    return self.tree_
+    return check_walkable(self.tree_)
 
 # %% ../../nbs/internals/estimators/01_base.ipynb #e17fa880
 def _route(self: "BaseTree", X: Any) -> tuple[Floats, Ints]:

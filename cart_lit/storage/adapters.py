@@ -24,6 +24,7 @@ from ..model.parameters import read_params
 from ..model.schema import Column, Schema
 from ..model.structure import Node, Split, flatten, traverse
 from ..model.tree import Tree
+from ..model.validation import check_walkable
 from ..proportions import TIE, majority
 from ..tables.columns import as_level
 from ..tables.encoding import encode, encode_y
@@ -184,7 +185,7 @@ def extract_tree(model: Any) -> Tree:
             "argument. From a Pipeline pass model[-1], from a search model.best_estimator_, and from "
             "a forest or a boosted model model.estimators_[i]."
         )
-    return tree
+    return check_walkable(tree)
 
 # %% ../../nbs/internals/storage/04_adapters.ipynb #172f0fa0
 def rename_tree(tree: Tree, feature_names: Any = None, class_names: Any = None) -> Tree:
