@@ -11,6 +11,6 @@ __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 def _unpickle(stored: object) -> object:
     """The one name of ours that a pickle holds, so that every module is free to move."""
-    from .storage.versions import restore_model
+    from .storage.state import restore_model
 
     return restore_model(stored)

@@ -2,7 +2,7 @@
 
 import sys
 
-from .storage.versions import open_part
+from .storage.state import open_part
 
 tree_from_state = rule_set_from_state = open_part
 sys.modules[f"{__name__}.models"] = sys.modules[f"{__name__}.rule_sets"] = sys.modules[__name__]

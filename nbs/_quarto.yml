@@ -144,11 +144,9 @@ website:
                   - internals/exports/02_rules.ipynb
                   - internals/exports/03_dialects.ipynb
                   - internals/exports/05_c50_sql.ipynb
-                  - internals/exports/06_outline.ipynb
               - section: Explanations
                 contents:
                   - internals/explain/01_report.ipynb
-                  - internals/explain/02_formulas.ipynb
                   - internals/explain/03_candidates.ipynb
                   - internals/explain/04_split.ipynb
                   - internals/explain/05_prediction.ipynb

@@ -11,7 +11,7 @@ from samples import ROOT, fitted
 
 import cart_lit as cl
 from cart_lit.explain import split
-from cart_lit.explain.formulas import define_impurity
+from cart_lit.explain.report import define_impurity
 from cart_lit.learn.class_criteria import Gini
 from cart_lit.learn.registry import NumberPlaceholder, get_criterion
 from cart_lit.learn.regression_criteria import NUMBER_CRITERIA

@@ -39,8 +39,7 @@ from cart_lit.learn.registry import get_criterion
 from cart_lit.learn.regression_criteria import Poisson, Quantile
 from cart_lit.model.parameters import C50_DEFAULTS, DEFAULTS, TreeParams
 from cart_lit.storage import saving
-from cart_lit.storage.state import FORMAT
-from cart_lit.storage.versions import adopt_parameters
+from cart_lit.storage.state import FORMAT, adopt_parameters
 
 STORED = sorted(
     path for path in FIXTURES.glob("format*/*") if path.suffix in (".json", ".pickle")

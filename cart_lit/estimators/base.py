@@ -143,7 +143,7 @@ Model = TypeVar("Model", bound="BaseModel")
 
 
 def __setstate__(self: "BaseModel", state: dict) -> None:
-    from cart_lit.storage.versions import open_attributes  # storage knows the formats
+    from cart_lit.storage.state import open_attributes  # storage knows the formats
 
     defaults = getattr(type(self).__init__, "__kwdefaults__", None) or {}
     self.__dict__.update(defaults | open_attributes(state))

@@ -37,8 +37,14 @@ from cart_lit.estimators.cart import (
     read_cart_params,
     set_limits,
 )
-from .scorers import SCORING, make_path_scorer
-from .search import SizeSearch, choose_by_error, choose_by_score, make_folds
+from cart_lit.estimators.search import (
+    SCORING,
+    SizeSearch,
+    choose_by_error,
+    choose_by_score,
+    make_folds,
+    make_path_scorer,
+)
 from ..learn.class_criteria import ClassCriterion
 from ..learn.editing import grow_below, plan_regrowth
 from ..learn.fitting import weigh_dataset

@@ -20,14 +20,18 @@ from matplotlib.ticker import MaxNLocator
 
 from ..arrays import Floats, Ints
 from .candidates import Ranking, SplitAnalysis, analyse_split, gather_node_data
-from cart_lit.explain.formulas import (
+from cart_lit.explain.report import (
+    Block,
+    Report,
     define_impurity,
     format_digits,
+    make_formulas,
+    make_sentence,
+    make_table,
     write_cost,
     write_impurity,
     write_value,
 )
-from .report import Block, Report, make_formulas, make_sentence, make_table
 from ..impurity import split_cost
 from ..learn.criteria import Region
 from ..learn.registry import get_criterion

@@ -148,7 +148,7 @@ class NodeView:
 
 # %% ../../nbs/internals/model/05_tree.ipynb #8be5f9d3
 def reduce_for_pickle(model: Any) -> tuple:
-    from cart_lit.storage.versions import reduce_model  # storage knows the formats
+    from cart_lit.storage.state import reduce_model  # storage knows the formats
 
     return reduce_model(model)
 
@@ -169,7 +169,7 @@ class Tree(NodeArrays):
         return f"<Tree: {self.n_leaves} {leaves}, depth {self.max_depth}>"
 
     def _repr_html_(self) -> str:
-        from cart_lit.exports.outline import render_outline  # only when shown
+        from cart_lit.exports.text import render_outline  # only when shown
 
         return "".join(map(render_outline, self.outputs[:3]))
 

@@ -28,14 +28,15 @@ from ..model.tree import Tree
 from ..model.validation import INVALID, report_damage, require
 from .adapters import extract_tree, is_sklearn_tree
 from .conversion import from_sklearn
-from .state import FORMAT, write_tree
-from cart_lit.storage.versions import (
+from cart_lit.storage.state import (
     ESTIMATORS,
+    FORMAT,
     check_format,
     migrate_attributes,
     migrate_engine,
     open_part,
     write_part,
+    write_tree,
 )
 
 # %% ../../nbs/internals/storage/03_saving.ipynb #ac83cde8

@@ -13,7 +13,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from ..exports.outline import NO_MATH
+from ..exports.text import NO_MATH
 from ..model.tree import Tree
 
 # %% ../../nbs/internals/widgets/01_page.ipynb #f634be18

@@ -14,8 +14,7 @@ from typing import Any
 import numpy as np
 
 from ..explain.candidates import NodeData, gather_node_data
-from ..explain.formulas import write_cost, write_impurity
-from ..explain.report import tex_to_text
+from ..explain.report import tex_to_text, write_cost, write_impurity
 from ..impurity import split_cost
 from ..learn.criteria import Target
 from ..learn.missing import skip_missing
