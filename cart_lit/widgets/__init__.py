@@ -72,4 +72,4 @@ from .growth import grow_and_prune
 from .threshold import drag_threshold
 
 # %% ../../nbs/internals/widgets/01_page.ipynb #1f204e47
-__all__ = ["drag_threshold", "grow_and_prune", "follow_row"]
+__all__ = ["drag_threshold", "grow_and_prune", "follow_row", "Widget"]
