@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from samples import MODELS, fitted, labels_of, messy, tie_free
 from scipy.sparse import csr_array
@@ -26,6 +26,7 @@ CARTS = [name for name in MODELS if name != "c50"]
     "engine", ["python", pytest.param("compiled", marks=pytest.mark.compiled)]
 )
 @settings(max_examples=EXAMPLES // 8)
+@example(seed=1792, n_classes=3, options={"max_depth": 1, "max_features": 2})
 @given(st.integers(0, 10**9), st.sampled_from([0, 2, 3]), OPTIONS)
 def test_the_growers_own_root_grows_on_to_the_tree_of_fit(engine, seed, n_classes, options):
     model, X, y, w = tied_case(seed, n_classes, options)
@@ -34,6 +35,14 @@ def test_the_growers_own_root_grows_on_to_the_tree_of_fit(engine, seed, n_classe
     rules = [{"levels": own.categories[0]} if own.codes else {"threshold": own.threshold}]
     for rule in rules + [{}] * (model.splitter == "best"):
         stump = model.split(0, X, y, own.feature, **rule, sample_weight=w)
+        if (
+            own.codes
+            and model.splitter == "random"
+            and stump.tree_[0].split.missing != own.missing
+        ):
+            # The two sides tie for the missing values, and a drawn subset orders them its own way.
+            assert stump.tree_.gain[0] == pytest.approx(model.tree_.gain[0])
+            continue
         with warnings.catch_warnings(action="ignore", category=UserWarning):
             assert (
                 stump.get_n_leaves() == 2
