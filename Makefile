@@ -12,7 +12,7 @@ FLOOR_TOOLS := pytest pytest-xdist hypothesis grimp pandas polars pyarrow duckdb
 FLOOR_TESTS := $(patsubst %,tests/test_%.py,sql tables contract pictures widgets names saving stored \
 	containers labels pruning engine engine_choice random_fits converting)
 ENGINE_TESTS := $(patsubst %,tests/test_%.py,engine random_fits parameters regrowing sparse \
-	c50 shapley_engines)
+	odd_input c50 shapley_engines)
 REQUIRED := CART_LIT_REQUIRE_ENGINE=1
 # Tests, and the processes that they start, import the copy in build/NAME/lib and not the checkout.
 use_build = PYTHONSAFEPATH=1 PYTHONPATH=$(abspath build/$(1)/lib)
