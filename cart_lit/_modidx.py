@@ -255,6 +255,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                             'cart_lit/engine/choice.py'),
                                         'cart_lit.engine.choice.choose_kernels': ( 'internals/engine/choice.html#choose_kernels',
                                                                                    'cart_lit/engine/choice.py'),
+                                        'cart_lit.engine.choice.is_outdated': ( 'internals/engine/choice.html#is_outdated',
+                                                                                'cart_lit/engine/choice.py'),
                                         'cart_lit.engine.choice.load_kernels': ( 'internals/engine/choice.html#load_kernels',
                                                                                  'cart_lit/engine/choice.py'),
                                         'cart_lit.engine.choice.report_progress': ( 'internals/engine/choice.html#report_progress',
