@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, as_weights
+from ..arrays import Floats, Ints
 from ..c50.growing import weigh_cases
 from ..c50.splitting import Cases, make_c50_search, make_c50_task, score_features
 from ..impurity import split_cost
@@ -37,8 +37,7 @@ from ..model.schema import Column, Dataset, Level
 from ..model.structure import UNDECIDED, Split
 from ..model.tree import Tree, send_rows
 from ..proportions import TIE
-from ..storage.adapters import as_tree, check_node, encode_target
-from ..tables.encoding import encode
+from ..storage.adapters import as_tree, check_node, encode_rows
 from ..wording.language import Translator
 from ..wording.phrasing import describe_split
 
@@ -96,10 +95,7 @@ def gather_node_data(
     tree = as_tree(model)
     node = check_node(tree, node)
     criterion = get_criterion(tree)
-    X = encode(X, tree.schema)
-    y = encode_target(tree, y, len(X))
-    data = Dataset(X, y, as_weights(sample_weight, len(y)), tree.schema)
-    data = weigh_dataset(data, tree.params).drop_weightless()
+    data = weigh_dataset(encode_rows(tree, X, y, sample_weight), tree.params).drop_weightless()
     criterion.check(data.y)
     rows, shares = find_rows_at(tree, data.X, node)
     if tree.fractional_missing:

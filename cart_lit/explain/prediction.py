@@ -218,14 +218,13 @@ class RuleExplanation(Report):
             return
         figures = map(mark, (say("cover"), say("confidence"), say("lift")))
         header = [say("rule"), say("class"), *figures, say("condition")]
-        yield make_table(header, list(map(_format_fired_rule, self.fired)))
+        rows = []
+        for r in self.fired:
+            amounts = format_amount(r["cover"]), f"{r['confidence']:.3f}", f"{r['lift']:.1f}"
+            rows.append([str(r["number"]), format_name(r["prediction"]), *amounts, r["rule"]])
+        yield make_table(header, rows)
         votes = (f"{format_name(label)} {vote:.3f}" for label, vote in self.votes.items())
         yield make_sentence(say("**Votes:** {}"), ", ".join(votes))
-
-
-def _format_fired_rule(rule: dict[str, Any]) -> list[str]:
-    figures = format_amount(rule["cover"]), f"{rule['confidence']:.3f}", f"{rule['lift']:.1f}"
-    return [str(rule["number"]), format_name(rule["prediction"]), *figures, rule["rule"]]
 
 # %% ../../nbs/internals/explain/05_prediction.ipynb #4176fc01
 def trace_rules(rules: RuleSet, X: Floats, language: str = "en") -> RuleExplanation:

@@ -56,14 +56,15 @@ def measure_terminal_width(text: str) -> int:
         if unicodedata.category(character) not in ("Mn", "Me")
     )
 
-
-def _pad(text: str, width: int) -> str:
-    return text + " " * (width - measure_terminal_width(text))
-
 # %% ../../nbs/internals/explain/01_report.ipynb #f0bcac99
 def make_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Block:
     widths = [max(map(measure_terminal_width, column)) for column in zip(header, *rows)]
-    text = ["  " + "  ".join(map(_pad, row, widths)).rstrip() for row in (header, *rows)]
+    text = []
+    for row in header, *rows:
+        padded = (
+            cell + " " * (n - measure_terminal_width(cell)) for cell, n in zip(row, widths)
+        )
+        text.append("  " + "  ".join(padded).rstrip())
     cells = [header, [":--"] * len(header), *(map(quote_markdown, row) for row in rows)]
     return Block("\n".join(text), "\n".join(f"| {' | '.join(row)} |" for row in cells))
 

@@ -16,6 +16,7 @@ import numpy as np
 from .dialects import Dialect, check_limit, write_predicate
 from .rules import format_rule_figures
 from ..model.conditions import Rule, RuleSet, list_conditions
+from ..model.structure import add_upward
 from ..model.tree import Tree, mix_estimates
 from ..proportions import majority
 
@@ -92,9 +93,7 @@ def mix_subtree(sql: Dialect, tree: Tree, m: int, k: int, sizes: list[int]) -> M
 # %% ../../nbs/internals/exports/05_c50_sql.ipynb #8211649c
 def write_mix(sql: Dialect, tree: Tree, k: int) -> str:
     """The probability of class `k`, for any row. The tree must have a split."""
-    sizes = [1] * len(tree)
-    for m in range(len(tree) - 1, 0, -1):
-        sizes[tree.structure.parent[m]] += sizes[m]
+    sizes = add_upward(tree.structure, np.ones(len(tree), int)).tolist()  # of the subtrees
     mix, _, nesting = mix_subtree(sql, tree, 0, k, sizes)
     advice = "Prune it, or export the leaf."
     check_limit(sql, nesting, sql.max_mixed_nesting, "This tree's mix nests {} deep.", advice)

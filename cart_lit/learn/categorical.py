@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['MAX_EXHAUSTIVE', 'N_STARTS', 'N_ROUNDS', 'sort_keys', 'Groupings', 'cut_along', 'try_every_subset', 'refine_grouping',
-           'search_from_classes', 'search_orders', 'list_groupings', 'list_subsets', 'combine_searches']
+           'search_from_classes', 'list_groupings', 'list_subsets', 'combine_searches']
 
 # %% ../../nbs/internals/learn/07_categorical.ipynb #12c7916d
 from collections.abc import Callable
@@ -77,19 +77,15 @@ def search_from_classes(levels: SplitScorer) -> Groupings:
     return Groupings(np.array(gains), lambda i: rights[i])
 
 # %% ../../nbs/internals/learn/07_categorical.ipynb #d64ace8d
-def search_orders(levels: SplitScorer) -> Groupings:
-    tried = [cut_along(keys, levels) for keys in levels.orders()]
-    best_gains = [cuts.gains.max(initial=-np.inf) for cuts in tried]
-    return tried[find_first_best(best_gains, levels.tolerance)]
-
-
 def list_groupings(levels: SplitScorer) -> Groupings:
     is_limited = levels.min_rows > 1 or levels.min_weight > 0
     if len(levels.stats) <= MAX_EXHAUSTIVE and (is_limited or levels.ordering != "exact"):
         return try_every_subset(levels)
     if levels.ordering == "useless":
         return search_from_classes(levels)
-    return search_orders(levels)
+    tried = [cut_along(keys, levels) for keys in levels.orders()]
+    best_gains = [cuts.gains.max(initial=-np.inf) for cuts in tried]
+    return tried[find_first_best(best_gains, levels.tolerance)]
 
 # %% ../../nbs/internals/learn/07_categorical.ipynb #18b52bd3
 def list_subsets(feature: int, x: Floats, scorer: SplitScorer) -> Candidates:

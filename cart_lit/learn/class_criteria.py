@@ -120,7 +120,7 @@ class CrossEntropy(ClassCriterion):
 
 
 class LogLoss(CrossEntropy):
-    name = "log_loss"  # scikit-learn's other name for it
+    name, synonym = "log_loss", "entropy"  # scikit-learn has both names
 
 
 class Misclassification(ClassCriterion):

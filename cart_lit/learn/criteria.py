@@ -114,6 +114,7 @@ class SingleOutput(Criterion):
     n_classes = 0
     value_name = "value"  # what a node's number may be called, such as "mean"
     positive_only = False
+    synonym = ""  # its usual name, if `name` is another
 
     @abstractmethod
     def summarize(self, y: np.ndarray, weights: Floats) -> Region:

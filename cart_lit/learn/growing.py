@@ -75,10 +75,8 @@ class NumPyEngine:
     """The specification. Another engine may only be faster."""
 
     def grow(self, task: GrowTask, on_progress: Progress = int) -> list[Subtree]:
-        return build(self.make_splitter(task), on_progress)
-
-    def make_splitter(self, task: GrowTask) -> Splitter:
-        return SparseSplitter(task) if isinstance(task.X, SparseTable) else Splitter(task)
+        kind = SparseSplitter if isinstance(task.X, SparseTable) else Splitter
+        return build(kind(task), on_progress)
 
     def find_leaves(self, tree: Tree, X: Floats) -> Ints:
         return find_leaves(tree.structure, X)

@@ -7,7 +7,6 @@ __all__ = ['NOISE', 'LEAST_SHARE', 'BLOCK', 'bound_block', 'bound_gains', 'find_
 
 # %% ../../nbs/internals/learn/11_sparse.ipynb #f1667ae4
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 from typing import Any
@@ -76,13 +75,10 @@ def find_best_feature(
     return next(([int(j)] for j in close if gain_of(j) >= best - tolerance), [])
 
 # %% ../../nbs/internals/learn/11_sparse.ipynb #6d89add8
-@dataclass(frozen=True)
 class SparseSplitter(Splitter):
-    bound_sums: Callable[[Entries, Any], Floats] = bound_gains
-
     def bound(self, entries: Entries, scorer: SplitScorer) -> Floats:
         if isinstance(scorer, SumScorer):
-            return self.bound_sums(entries, scorer)
+            return bound_gains(entries, scorer)
         if isinstance(scorer, MultiOutputScorer):
             return np.mean([self.bound(entries, part) for part in scorer.parts], axis=0)
         return np.full(len(entries.columns), np.inf)

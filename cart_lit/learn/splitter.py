@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['resolve_max_features', 'resolve_size', 'OpenNode', 'GrowTask', 'may_split', 'make_node_scorer', 'find_best_split',
-           'hash32', 'shuffle_features', 'seed_params', 'make_feature_seed', 'draw_point', 'draw_threshold',
-           'place_level', 'draw_subset', 'randomize', 'Splitter', 'complete_split', 'open_children']
+           'hash32', 'shuffle_features', 'seed_params', 'draw_point', 'draw_threshold', 'draw_subset', 'randomize',
+           'Splitter', 'complete_split', 'open_children']
 
 # %% ../../nbs/internals/learn/10_splitter.ipynb #d3163bad
 import math
@@ -151,11 +151,6 @@ def seed_params(params: TreeParams, n_features: int, rng: np.random.RandomState)
     return params
 
 # %% ../../nbs/internals/learn/10_splitter.ipynb #86f4177c
-def make_feature_seed(seed: int, feature: int) -> int:
-    # Hashed once, this number is the feature's place in the shuffle.
-    return hash32(hash32(seed + 2 + feature))
-
-
 def draw_point(low: float, high: float, seed: int) -> float:
     share = seed / 2**32
     point = low * (1 - share) + high * share
@@ -172,17 +167,13 @@ def draw_threshold(
     return search(feature, x, scorer)
 
 # %% ../../nbs/internals/learn/10_splitter.ipynb #dfc07120
-def place_level(code: Any, seed: int) -> Any:
-    return 1.0 * hash32(seed + 1 + code)
-
-
 def draw_subset(
     feature: int, x: Floats, scorer: SplitScorer, search: Search, seed: int
 ) -> Candidates:
     codes = np.unique(x[~np.isnan(x)]).astype(np.int64)
     if len(codes) < 2:
         return search(feature, x, scorer)
-    position = place_level(codes, seed)
+    position = 1.0 * hash32(seed + 1 + codes)
     is_high = position > draw_point(position.min(), position.max(), seed)
     group = is_high != is_high[0]  # the first level is always on the left
     gains, coarse = search(feature, np.where(np.isnan(x), x, np.isin(x, codes[group])), scorer)
@@ -199,7 +190,8 @@ def randomize(search: Search, unordered: Bools, seed: int) -> Search:
 
     def randomized(feature: int, x: Floats, scorer: SplitScorer) -> Candidates:
         draw = draw_subset if unordered[feature] else draw_threshold
-        return draw(feature, x, scorer, search, make_feature_seed(seed, feature))
+        # Hashed once, this number is the feature's place in the shuffle.
+        return draw(feature, x, scorer, search, hash32(hash32(seed + 2 + feature)))
 
     return randomized
 

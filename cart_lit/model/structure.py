@@ -262,21 +262,18 @@ def _make_record(split: Split) -> tuple:
     }
     return tuple(given[name] for name in SPLIT.names or ())
 
-
-def _list_levels(split: Split) -> list[tuple[int, int]]:
-    return sorted((code, branch) for branch, codes in enumerate(split.codes) for code in codes)
-
 # %% ../../nbs/internals/model/02_structure.ipynb #5018c6d9
 def flatten(root: Node) -> TreeStructure:
     """The flat form of a tree of `Node` objects."""
     depths, nodes = zip(*list_depth_first(root))
     splits = [split for node in nodes for split in node.splits]
+    levels = (sorted((c, b) for b, own in enumerate(s.codes) for c in own) for s in splits)
     return TreeStructure(
         depth=np.array(depths, np.int32),
         n_splits=np.array([len(node.splits) for node in nodes], np.int32),
         fallback=np.array([node.fallback for node in nodes], np.int32),
         splits=np.array([_make_record(split) for split in splits], SPLIT),
-        levels=np.array([level for split in splits for level in _list_levels(split)], LEVEL),
+        levels=np.array([level for own in levels for level in own], LEVEL),
     )
 
 # %% ../../nbs/internals/model/02_structure.ipynb #f341f650

@@ -4,9 +4,8 @@
 
 # %% auto #0
 __all__ = ['NO_CHILD', 'UNDEFINED', 'list_children', 'list_thresholds', 'read_matrix', 'SklearnNames', 'NodeArrays', 'NodeView',
-           'reduce_for_pickle', 'Tree', 'name_levels', 'view_node', 'send_rows', 'mix_estimates',
-           'find_fractional_rows', 'estimate_rows', 'predict_rows', 'stack_arrays', 'stack_outputs', 'split_outputs',
-           'compute_importances']
+           'reduce_for_pickle', 'Tree', 'view_node', 'send_rows', 'mix_estimates', 'find_fractional_rows',
+           'estimate_rows', 'predict_rows', 'stack_arrays', 'stack_outputs', 'split_outputs', 'compute_importances']
 
 # %% ../../nbs/internals/model/05_tree.ipynb #f5f86e00
 from collections.abc import Iterator, Sequence
@@ -189,15 +188,12 @@ class Tree(NodeArrays):
     _outputs = derived(lambda self: tuple(split_outputs(self)))
 
 # %% ../../nbs/internals/model/05_tree.ipynb #e0dd1527
-def name_levels(split: Split, schema: Schema) -> Split:
-    names = schema.columns[split.feature].levels
-    return replace(
-        split, categories=tuple(tuple(names[k] for k in side) for side in split.codes)
-    )
-
-
 def view_node(tree: Tree, m: int) -> NodeView:
-    splits = tuple(name_levels(split, tree.schema) for split in tree.splits(m))
+    splits = []
+    for split in tree.splits(m):
+        names = tree.schema.columns[split.feature].levels
+        categories = tuple(tuple(names[k] for k in side) for side in split.codes)
+        splits.append(replace(split, categories=categories))
     return NodeView(
         int(tree.n_rows[m]),
         float(tree.weight[m]),
@@ -205,7 +201,7 @@ def view_node(tree: Tree, m: int) -> NodeView:
         float(tree.impurity[m]),
         tuple(tree.structure.children(m)),
         splits[0] if splits else None,
-        splits[1:],
+        tuple(splits[1:]),
         int(tree.structure.fallback[m]),
     )
 

@@ -14,7 +14,7 @@ import numpy as np
 from matplotlib import ticker
 from matplotlib.axes import Axes
 
-from ..arrays import Bools, Floats, Ints, as_weights
+from ..arrays import Bools, Floats, Ints
 from ..learn.criteria import sum_by
 from ..learn.fitting import count_rows
 from ..learn.pruning import find_pruning_path
@@ -24,9 +24,8 @@ from ..model.schema import Schema
 from ..model.tree import Tree, compute_importances
 from .text import TextWriter, ensure_axes, shorten, shorten_names
 from ..proportions import TIE
-from ..storage.adapters import as_tree, encode_target, extract_tree, rename_tree
+from ..storage.adapters import as_tree, encode_rows, extract_tree, rename_tree
 from ..tables.checks import suggest_name
-from ..tables.encoding import encode
 from ..wording.phrasing import format_name
 
 # %% ../../nbs/internals/plots/02_charts.ipynb #4420c089
@@ -164,14 +163,10 @@ class LeafOutcomes(NamedTuple):
 def collect_outcomes(
     tree: Tree, X: Any, y: Any, event: int | None, sample_weight: Any
 ) -> LeafOutcomes:
-    matrix = encode(X, tree.schema)
-    y = encode_target(tree, y, len(matrix))
-    outcomes = y if event is None else (y == event).astype(np.float64)
-    weights = as_weights(sample_weight, len(y))
-    counts = count_rows(tree.params, weights)
-    return LeafOutcomes(find_leaves(tree.structure, matrix), outcomes, weights, counts).take(
-        weights > 0
-    )
+    data = encode_rows(tree, X, y, sample_weight)
+    outcomes = data.y if event is None else (data.y == event).astype(np.float64)
+    leaves, counts = find_leaves(tree.structure, data.X), count_rows(tree.params, data.weights)
+    return LeafOutcomes(leaves, outcomes, data.weights, counts).take(data.weights > 0)
 
 # %% ../../nbs/internals/plots/02_charts.ipynb #3ff1a18d
 def get_node_scores(tree: Tree, event: int | None) -> Floats:

@@ -16,7 +16,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import FancyBboxPatch, Polygon
 
-from ..arrays import as_weights
 from ..learn.fitting import weigh_rows
 from ..model.conditions import Condition, map_edge_conditions
 from ..model.palette import ACCENT, FAINT, INK, RULE, tint
@@ -32,10 +31,9 @@ from cart_lit.storage.adapters import (
     as_tree,
     check_node,
     encode_row,
-    encode_target,
+    encode_rows,
     list_nodes_within,
 )
-from ..tables.encoding import encode
 from ..wording.language import Translator
 from cart_lit.wording.phrasing import (
     describe_condition,
@@ -64,13 +62,10 @@ def _route_rows(
         if sample_weight is not None:
             raise ValueError("sample_weight weights the rows of X and y, so give those too.")
         return None
-    matrix = encode(X, tree.schema)
-    y = encode_target(tree, y, len(matrix))
-    weights = weigh_rows(tree.params, y, as_weights(sample_weight, len(y)))
-    matrix, y, weights = (values[weights > 0] for values in (matrix, y, weights))
-    return RoutedRows(
-        matrix, y, weights, dict(walk(tree.structure, matrix, depth)) if len(y) else {}
-    )
+    data = encode_rows(tree, X, y, sample_weight)
+    weights = weigh_rows(tree.params, data.y, data.weights)
+    X, y, weights = (values[weights > 0] for values in (data.X, data.y, weights))
+    return RoutedRows(X, y, weights, dict(walk(tree.structure, X, depth)) if len(y) else {})
 
 # %% ../../nbs/internals/plots/06_diagram.ipynb #8baf3f11
 def _make_footnotes(

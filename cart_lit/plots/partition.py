@@ -24,8 +24,8 @@ from ..model.tree import Tree
 from .axes import Scale, make_feature_scale, separate_tick_labels, set_scale_ticks
 from .nodes import MAX_LEGEND_CLASSES, make_class_legend
 from .text import TextWriter, ensure_axes, shorten, shorten_names
-from ..storage.adapters import as_tree, encode_target
-from ..tables.encoding import encode, locate_column
+from ..storage.adapters import as_tree
+from ..tables.encoding import encode, encode_y, locate_column
 from ..wording.phrasing import format_name
 
 # %% ../../nbs/internals/plots/07_partition.ipynb #583c906d
@@ -180,7 +180,7 @@ def plot_partition(
     features = choose_plot_features(tree, features)
     writer = TextWriter(tree.schema, language)
     shown = np.random.default_rng(0).permutation(len(matrix))[:MAX_POINTS]
-    y = None if y is None else encode_target(fitted, y, len(matrix))[shown]
+    y = None if y is None else encode_y(y, fitted.schema, len(matrix))[shown]
     scales = [make_feature_scale(tree, j, matrix[:, j]) for j in features]
     leaves = find_cell_leaves(tree, matrix, features, scales)
     points = np.array([scale.place(matrix[shown, j], j) for scale, j in zip(scales, features)])

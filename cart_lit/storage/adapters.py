@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['is_sklearn_tree', 'find_boundary', 'order_depth_first', 'favour_winners', 'read_sklearn_tree', 'extract_tree',
            'rename_tree', 'as_tree', 'as_rule_set', 'list_node_numbers', 'check_node', 'list_nodes_within',
-           'encode_row', 'encode_target']
+           'encode_row', 'encode_rows']
 
 # %% ../../nbs/internals/storage/04_adapters.ipynb #03e33961
 from collections.abc import Mapping, Sequence, Set
@@ -16,12 +16,12 @@ from typing import Any
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from ..arrays import Floats
+from ..arrays import Floats, as_weights
 from ..learn.criteria import compute_gains
 from ..learn.registry import find_criterion, make_single_criterion
 from ..model.conditions import Rule, RuleSet
 from ..model.parameters import read_params
-from ..model.schema import Column, Schema
+from ..model.schema import Column, Dataset, Schema
 from ..model.structure import Node, Split, flatten, traverse
 from ..model.tree import Tree
 from ..model.validation import check_walkable
@@ -248,7 +248,9 @@ def encode_row(tree: Tree | RuleSet, row: Any) -> Floats:
         raise ValueError(f"row must be one row, but it has {len(matrix)}.")
     return np.asarray(matrix)
 
-# %% ../../nbs/internals/storage/04_adapters.ipynb #a93a5494
-def encode_target(tree: Tree, y: Any, n_rows: int) -> np.ndarray:
-    """`y` as numbers, or as positions among the tree's classes."""
-    return encode_y(y, tree.schema, n_rows)
+# %% ../../nbs/internals/storage/04_adapters.ipynb #c7d691f5
+def encode_rows(tree: Tree, X: Any, y: Any, sample_weight: Any = None) -> Dataset:
+    """Rows in the tree's terms, with the weights as they were given."""
+    matrix = encode(X, tree.schema)
+    y = encode_y(y, tree.schema, len(matrix))
+    return Dataset(matrix, y, as_weights(sample_weight, len(y)), tree.schema)

@@ -35,22 +35,15 @@ def _select_parameters(given: Mapping[str, Any], twin: Any) -> dict[str, Any]:
         shared.pop("criterion", None)
     if given.get("ccp_risk") == "error":
         shared.pop("ccp_alpha", None)
-    return shared
-
-# %% ../../nbs/internals/storage/05_conversion.ipynb #adeb9aab
-def _warn_of_losses(given: Mapping[str, Any], shared: Mapping[str, Any], twin: Any) -> None:
-    usual = type(twin)().get_params()
-    lost = {
-        name: given[name]
-        for name in usual
-        if name in given and name not in shared and not np.array_equal(given[name], usual[name])
-    }
+    lost = [
+        f"{name}={given[name]!r}"
+        for name, usual in type(twin)().get_params().items()
+        if name in given and name not in shared and not np.array_equal(given[name], usual)
+    ]
     if lost:
-        listed = ", ".join(f"{name}={value!r}" for name, value in lost.items())
-        kind = type(twin).__name__
-        warn_user(
-            f"{kind} can't take {listed}. It predicts the same, but would refit to another tree."
-        )
+        problem = f"{type(twin).__name__} can't take {', '.join(lost)}."
+        warn_user(f"{problem} It predicts the same, but would refit to another tree.")
+    return shared
 
 # %% ../../nbs/internals/storage/05_conversion.ipynb #4e2642a6
 def from_sklearn(model: Any) -> CARTClassifier | CARTRegressor:
@@ -64,9 +57,7 @@ def from_sklearn(model: Any) -> CARTClassifier | CARTRegressor:
     if not is_sklearn_tree(model):
         raise TypeError(f"Expected a scikit-learn tree, but got a {type(model).__name__}.")
     twin = CARTClassifier() if tree.schema.classes else CARTRegressor()
-    given = model.get_params(deep=False)
-    shared = _select_parameters(given, twin)
-    _warn_of_losses(given, shared, twin)
+    shared = _select_parameters(model.get_params(deep=False), twin)
     marked = np.flatnonzero(tree.schema.unordered).tolist() or None
     return twin.set_params(**shared | {"categorical_features": marked})._adopt(tree)
 
@@ -218,6 +209,5 @@ def to_sklearn(model: Any, X: Any = None) -> DecisionTreeClassifier | DecisionTr
     if given.get("monotonic_cst") is not None:  # scikit-learn takes only a list
         given["monotonic_cst"] = tree.params.monotonic_cst
     shared = _select_parameters(given, twin)
-    _warn_of_losses(given, shared, twin)
     twin.max_features_ = resolve_max_features(shared["max_features"], len(tree.schema.columns))
     return twin.set_params(**shared)

@@ -30,18 +30,15 @@ from cart_lit.plots.axes import (
 )
 from ..plots.nodes import choose_style
 from ..plots.partition import choose_plot_features, find_cell_leaves
-from ..storage.adapters import as_tree, encode_target
-from ..tables.encoding import encode
+from ..storage.adapters import as_tree, encode_rows
 from . import Widget, check_leaves, check_size
 from ..wording.phrasing import describe_condition, describe_node, format_number
 
 # %% ../../nbs/internals/widgets/03_growth.ipynb #1e9346e6
 def _name_split(tree: Tree, m: int) -> str:
-    return (
-        ""
-        if tree.structure.is_leaf[m]
-        else describe_condition(list_conditions(tree, m)[0], brief=True)
-    )
+    if tree.structure.is_leaf[m]:
+        return ""
+    return describe_condition(list_conditions(tree, m)[0], brief=True)
 
 # %% ../../nbs/internals/widgets/03_growth.ipynb #8a8cc86f
 def replay_growth(tree: Tree) -> Iterator[tuple[Bools, int | None]]:
@@ -113,10 +110,9 @@ def _build_frame(tree: Tree, ends: Bools, tables: list, note: str, newest: int |
 def _build_frames(tree: Tree, tables: list) -> dict[str, Any]:
     growing = [_build_frame(tree, ends, tables, "", m) for ends, m in replay_growth(tree)]
     pruning = [_build_frame(tree, ends, tables, a, None) for ends, a in _replay_pruning(tree)]
-    sizes = make_linear_scale("leaves", 1, int(tree.structure.is_leaf.sum()), whole=True)
-    errors = make_linear_scale(
-        _name_error(tree), 0, max(max(frame["errors"]) for frame in growing)
-    )
+    sizes = make_linear_scale("leaves", 1, tree.n_leaves, whole=True)
+    highest = max(max(frame["errors"]) for frame in growing)
+    errors = make_linear_scale(_name_error(tree), 0, highest)
     for frame in growing + pruning:
         frame["size"] = to_axes_fraction(sizes, len(frame["leaves"]))
         frame["errors"] = to_axes_fraction(errors, frame["errors"])
@@ -209,12 +205,12 @@ def grow_and_prune(
     """
     tree = as_tree(model)
     check_leaves(tree)
-    X, X_test = encode(X, tree.schema), encode(X_test, tree.schema)
-    check_size("rows", max(len(X), len(X_test)), MAX_GROWTH_ROWS, "Pass a sample of the rows.")
-    y, y_test = encode_target(tree, y, len(X)), encode_target(tree, y_test, len(X_test))
+    train, test = encode_rows(tree, X, y), encode_rows(tree, X_test, y_test)
+    n_rows = max(len(train.y), len(test.y))
+    check_size("rows", n_rows, MAX_GROWTH_ROWS, "Pass a sample of the rows.")
     data = {
-        **_build_frames(tree, [(X, y), (X_test, y_test)]),
-        **_build_partition(tree, X, y, choose_plot_features(tree, features)),
+        **_build_frames(tree, [(train.X, train.y), (test.X, test.y)]),
+        **_build_partition(tree, train.X, train.y, choose_plot_features(tree, features)),
         "depth": max(1, int(tree.structure.depth.max())),
         "key": choose_style(tree).widget.key(),
     }

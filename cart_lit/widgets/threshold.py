@@ -16,12 +16,11 @@ import numpy as np
 from ..explain.candidates import NodeData, gather_node_data
 from ..explain.report import tex_to_text, write_cost, write_impurity
 from ..impurity import split_cost
+from ..learn.class_criteria import CLASS_CRITERIA
 from ..learn.criteria import Target
 from ..learn.missing import skip_missing
-from ..learn.registry import get_criterion, make_single_criterion
 from ..learn.scoring import find_first_best, list_threshold_splits, midpoint
 from ..model.conditions import Condition
-from ..model.parameters import TreeParams
 from cart_lit.plots.axes import (
     Scale,
     describe_axis,
@@ -33,21 +32,12 @@ from ..plots.nodes import choose_style
 from . import Widget, check_size
 from ..wording.phrasing import describe_condition, format_amount
 
-# %% ../../nbs/internals/widgets/02_threshold.ipynb #7aa8a436
+# %% ../../nbs/internals/widgets/02_threshold.ipynb #70c34ff7
 def _make_targets(evidence: NodeData) -> dict[str, Target]:
-    target, own = (
-        evidence.target,
-        get_criterion(evidence.tree).name.replace("log_loss", "entropy"),
-    )
-    return {own: target} | {
-        name: replace(
-            target,
-            criterion=make_single_criterion(
-                TreeParams(criterion=name), target.criterion.n_classes
-            ),
-        )
-        for name in choose_style(evidence.tree).widget.impurities
-    }
+    target, own = evidence.target, evidence.target.criterion
+    names = choose_style(evidence.tree).widget.impurities
+    others = {n: replace(target, criterion=CLASS_CRITERIA[n](own.n_classes)) for n in names}
+    return {own.synonym or own.name: target} | others
 
 # %% ../../nbs/internals/widgets/02_threshold.ipynb #87582b70
 MAX_DRAG_ROWS, MAX_DRAG_FEATURES, MAX_DRAG_CLASSES = 1000, 8, 14
@@ -129,9 +119,6 @@ def _build_feature(evidence: NodeData, targets: dict, j: int) -> dict[str, Any]:
     }
 
 # %% ../../nbs/internals/widgets/02_threshold.ipynb #ce4882ed
-_NOT_THE_TREES = "The tree was fitted on other rows or weights, so these are not its own costs."
-
-
 def drag_threshold(
     model: Any, X: Any, y: Any, node: int = 0, *, sample_weight: Any = None
 ) -> Widget:
@@ -157,6 +144,7 @@ def drag_threshold(
     for feature in features:
         feature["costs"] = list(map(to_axes_fraction, scales, feature["costs"]))
         feature["unsplit"] = list(map(to_axes_fraction, scales, feature["unsplit"]))
+    note = "The tree was fitted on other rows or weights, so these are not its own costs."
     data = {
         "columns": features,
         "start": sorted(best_first).index(best_first[0]),
@@ -166,6 +154,6 @@ def drag_threshold(
         "heights": style.heights(y, y),
         "colors": style.row_colors(y),
         "key": style.key(),
-        "note": _NOT_THE_TREES if tree.is_weighted and not evidence.is_training_data else "",
+        "note": note if tree.is_weighted and not evidence.is_training_data else "",
     }
     return Widget("threshold", data)
