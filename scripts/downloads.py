@@ -16,7 +16,9 @@ COMMANDS = """with Python 3.11 or newer:
 ```sh
 pip install "./{wheel}[notebooks]"
 jupyter lab
-```"""
+```
+
+The last two chapters fit many trees, and take minutes without the compiled engine. If you have a C compiler, add it with `pip install --force-reinstall --no-deps ./{source}`."""
 IN_THE_BOOK = (
     f"**To run this chapter**, install the library and Jupyter. In this folder, {COMMANDS}"
 )
@@ -28,12 +30,12 @@ ALONE = (
 )
 
 
-def build_wheel(folder: Path) -> Path:
-    """Without the compiled engine, so that the one wheel installs on any platform."""
+def build_packages(folder: Path) -> tuple[Path, Path]:
+    """A wheel without the engine, which installs anywhere, and the source that can build one."""
     build = [sys.executable, "-m", "uv", "build", "--quiet", "--no-build-isolation"]
     command = [*build, "--python", sys.executable, "-o", folder]
     subprocess.run(command, cwd=ROOT, env=os.environ | {"CART_LIT_NO_ENGINE": "1"}, check=True)
-    return next(folder.glob("*.whl"))
+    return next(folder.glob("*.whl")), next(folder.glob("*.tar.gz"))
 
 
 def write_downloads(folder: Path) -> None:
@@ -42,12 +44,12 @@ def write_downloads(folder: Path) -> None:
         TemporaryDirectory() as scratch,
         ZipFile(folder / f"{BOOK}.zip", "w", ZIP_DEFLATED) as book,
     ):
-        wheel = build_wheel(Path(scratch))
-        book.write(wheel, f"{BOOK}/{wheel.name}")
+        wheel, source = build_packages(Path(scratch))
+        for package in (wheel, source):
+            book.write(package, f"{BOOK}/{package.name}")
+        names = {"wheel": wheel.name, "source": source.name}
         for chapter in CHAPTERS:
-            linked = reader_copy(
-                chapter, beside=CHAPTERS, note=IN_THE_BOOK.format(wheel=wheel.name)
-            )
+            linked = reader_copy(chapter, beside=CHAPTERS, note=IN_THE_BOOK.format(**names))
             book.writestr(f"{BOOK}/{chapter.name}", linked)
-            alone = reader_copy(chapter, beside=[], note=ALONE.format(wheel=wheel.name))
+            alone = reader_copy(chapter, beside=[], note=ALONE.format(**names))
             (folder / chapter.name).write_text(alone, encoding="utf-8")

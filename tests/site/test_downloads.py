@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+import tarfile
 from zipfile import ZipFile
 
 import nbformat
@@ -58,9 +59,10 @@ def test_it_has_what_the_site_shows_and_no_more(chapter, book):
 
 @each_chapter
 def test_it_says_to_install_the_books_wheel(chapter, book):
-    (wheel,) = book.glob("*.whl")
+    (wheel,), (source,) = book.glob("*.whl"), book.glob("*.tar.gz")
     for copy in (DOWNLOADS / chapter.name, book / chapter.name):
         assert f'pip install "./{wheel.name}[notebooks]"\njupyter lab' in cells(copy)[1][1]
+        assert f"--no-deps ./{source.name}`" in cells(copy)[1][1]
 
 
 def test_the_wheel_holds_the_library_and_brings_jupyter(book):
@@ -79,6 +81,14 @@ def test_the_wheel_and_the_pages_python_are_pure(book):
             names = archive.namelist()
             assert "cart_lit/plain.py" in names
             assert [name for name in names if name.endswith((".so", ".pyd"))] == []
+
+
+def test_the_source_has_what_builds_the_engine_and_no_binary(book):
+    with tarfile.open(next(book.glob("*.tar.gz"))) as source:
+        names = {name.partition("/")[2] for name in source.getnames()}
+    kernels = {path.relative_to(ROOT).as_posix() for path in ROOT.glob("cart_lit/engine/*.py")}
+    assert {"setup.py", "settings.ini", *kernels} <= names
+    assert [name for name in names if name.endswith((".so", ".pyd"))] == []
 
 
 WITHOUT_CYTHON = """
