@@ -58,7 +58,7 @@ def test_the_average_over_every_order(name):
 @pytest.mark.compiled
 @pytest.mark.parametrize("kind", [cl.CARTRegressor, cl.CARTClassifier])
 def test_the_shap_package_agrees(kind, monkeypatch):
-    import shap
+    shap = pytest.importorskip("shap")  # not installed on Intel Macs
 
     monkeypatch.setattr(shapley, "SHAP_BLOCK", 1)
     X, y, w = tie_free(0, n=700, n_columns=9)
@@ -70,7 +70,7 @@ def test_the_shap_package_agrees(kind, monkeypatch):
 
 @pytest.mark.compiled
 def test_shaps_plots_take_it():
-    import shap
+    shap = pytest.importorskip("shap")  # not installed on Intel Macs
 
     X, y = cl.datasets.load_penguins(return_X_y=True, as_frame=True)
     found = shap.Explanation(**cl.shap_values(cl.CARTClassifier(max_depth=3).fit(X, y), X))
