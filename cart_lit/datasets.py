@@ -31,11 +31,6 @@ def _read_csv(name: str) -> dict[str, np.ndarray]:
     header, *rows = csv.reader(_read_data_file(f"{name}.csv").splitlines())
     return {title: _parse_csv_column(texts) for title, texts in zip(header, zip(*rows))}
 
-# %% ../nbs/internals/03_datasets.ipynb #e3f7d0eb
-def _find_credit(name: str) -> str:
-    entries = _read_data_file("CREDITS.txt").split("\n\n\n")
-    return next(entry for entry in entries if entry.startswith(name))
-
 # %% ../nbs/internals/03_datasets.ipynb #0ec0d61e
 def _make_bunch(name: str, columns: dict, target: str, return_X_y: bool, as_frame: bool) -> Any:
     y = columns.pop(target)
@@ -51,13 +46,14 @@ def _make_bunch(name: str, columns: dict, target: str, return_X_y: bool, as_fram
         X = np.column_stack(list(columns.values()))
     if return_X_y:
         return X, y
+    credits = _read_data_file("CREDITS.txt").split("\n\n\n")
     return Bunch(
         data=X,
         target=y,
         frame=frame,
         feature_names=list(columns),
         target_names=classes,
-        DESCR=_find_credit(name),
+        DESCR=next(entry for entry in credits if entry.startswith(name)),
     )
 
 # %% ../nbs/internals/03_datasets.ipynb #842694e1

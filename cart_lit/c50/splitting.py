@@ -4,9 +4,9 @@
 
 # %% auto #0
 __all__ = ['NO_CUT', 'MAX_BRANCHES', 'information_gain', 'choose_by_ratio', 'Cases', 'divide_cases', 'limit_sides',
-           'find_best_cut', 'score_cuts', 'tabulate_levels', 'merge_groups', 'count_grouping_bits', 'pool_levels',
-           'try_groupings', 'make_grouping_split', 'find_best_grouping', 'mask_features', 'C50Task', 'make_c50_task',
-           'score_features', 'make_c50_search']
+           'find_best_cut', 'score_cuts', 'merge_groups', 'count_grouping_bits', 'pool_levels', 'try_groupings',
+           'make_grouping_split', 'find_best_grouping', 'mask_features', 'C50Task', 'make_c50_task', 'score_features',
+           'make_c50_search']
 
 # %% ../../nbs/internals/c50/01_splitting.ipynb #aeddab97
 from collections.abc import Callable, Iterable, Iterator
@@ -103,14 +103,6 @@ def score_cuts(cuts: Floats, total: float) -> tuple[Floats, Floats]:
         n_gaps = (highest / 2 - lowest / 2) / (above / 2 - below / 2)
     sizes = np.column_stack([left, right, np.maximum(total - left - right, 0)])
     return gain - np.log2(np.fmin(n_cuts, n_gaps)) / total, cross_entropy(sizes)
-
-# %% ../../nbs/internals/c50/01_splitting.ipynb #98781301
-def tabulate_levels(
-    x: Floats, y: Ints, weights: Floats, n_classes: int
-) -> tuple[Floats, Floats]:
-    """The codes that occur in `x`, and the weight of each class in each."""
-    known = ~np.isnan(x)
-    return sum_levels(x[known], np.eye(n_classes)[y[known]] * weights[known, None])
 
 # %% ../../nbs/internals/c50/01_splitting.ipynb #b39847b3
 def merge_groups(table: Floats, group: Ints) -> Iterator[tuple[Ints, Floats]]:
@@ -211,7 +203,9 @@ def score_features(
         cuts[j] = find_best_cut(X[:, j], y, weights, task.n_classes, params.min_cases)
     gains, information = score_cuts(cuts, total)
     for j in np.flatnonzero(task.unordered).tolist():
-        codes, table = tabulate_levels(X[:, j], y, weights, task.n_classes)
+        known = ~np.isnan(X[:, j])
+        counts = np.eye(task.n_classes)[y[known]] * weights[known, None]
+        codes, table = sum_levels(X[known, j], counts)
         if len(codes) > 1:
             found = find_best_grouping(table, total, params.min_cases, params.subset)
             gains[j], information[j], group = found

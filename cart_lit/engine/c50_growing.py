@@ -196,7 +196,7 @@ def grow_cases(search: C50Search, stack: list, on_progress: Progress) -> None:
 # %% ../../nbs/internals/engine/16_c50_growing.ipynb #b4c2dd6f
 @cfunc
 def bound_leaf(search: C50Search, cases: CaseList, confidence: float, z: float) -> float:
-    """The pessimistic errors of a leaf with these cases, as `bound_errors` gives."""
+    """The pessimistic errors of a leaf with these cases, as `pessimistic_errors` gives."""
     counts, most, n = search.sums, 0.0, cases.total
     clear_reals(counts, search.n_classes)
     for i in range(cases.n):

@@ -4,9 +4,9 @@
 
 # %% auto #0
 __all__ = ['CLASS_WEIGHT', 'CLASS_WEIGHTS', 'CLASSIFIER_CONSTRAINTS', 'REGRESSOR_CONSTRAINTS', 'CART', 'LIMITS', 'CART_DOCSTRING',
-           'read_cart_params', 'fit', 'cost_complexity_pruning_path', 'max_features_', 'set_params', 'split',
-           'set_limits', 'list_leaves', 'warn_if_stopped', 'grow', 'refit', 'round_thresholds', 'BaseCART',
-           'CARTClassifier', 'CARTRegressor']
+           'look_up_kind', 'read_cart_params', 'fit', 'cost_complexity_pruning_path', 'max_features_', 'set_params',
+           'split', 'set_limits', 'list_leaves', 'grow', 'refit', 'round_thresholds', 'BaseCART', 'CARTClassifier',
+           'CARTRegressor']
 
 # %% ../../nbs/internals/estimators/02_cart.ipynb #09989995
 from collections.abc import Callable, Mapping
@@ -33,7 +33,7 @@ from ..learn.class_criteria import CLASS_CRITERIA, ClassCriterion
 from ..learn.editing import extend_tree, force_split, move_thresholds, recount
 from ..learn.fitting import fit_cart, grow_tree, weigh_dataset
 from ..learn.registry import restore_criterion
-from ..learn.regression_criteria import NUMBER_CRITERIA, NumberCriterion, Quantile
+from ..learn.regression_criteria import NUMBER_CRITERIA, NumberCriterion
 from ..learn.splitter import resolve_max_features, seed_params
 from cart_lit.model.parameters import (
     CONSTRAINTS,
@@ -76,9 +76,15 @@ REGRESSOR_CONSTRAINTS = ESTIMATOR_CONSTRAINTS | {
 }
 
 # %% ../../nbs/internals/estimators/02_cart.ipynb #c1f01210
+def look_up_kind(criterion: Any) -> type[NumberCriterion]:
+    """The built-in criterion for numbers that has this name, or else their base class."""
+    return NUMBER_CRITERIA.get(criterion if isinstance(criterion, str) else "", NumberCriterion)
+
+
 def read_cart_params(given: Mapping[str, Any], schema: Schema) -> TreeParams:
     params = read_params(given, schema)
-    if params.quantile != DEFAULTS.quantile and params.criterion != Quantile.name:
+    settings = look_up_kind(params.criterion).settings
+    if params.quantile != DEFAULTS.quantile and "quantile" not in settings:
         raise ValueError(
             f'quantile={params.quantile} needs criterion="quantile", but got {params.criterion!r}.'
         )
@@ -119,8 +125,7 @@ def cost_complexity_pruning_path(
 def __sklearn_tags__(self: "BaseCART") -> Tags:
     tags = super(BaseCART, self).__sklearn_tags__()
     tags.input_tags.sparse = tags.target_tags.multi_output = True
-    kind = NUMBER_CRITERIA.get(self.criterion) if isinstance(self.criterion, str) else None
-    tags.target_tags.positive_only = bool(kind and kind.positive_only)
+    tags.target_tags.positive_only = look_up_kind(self.criterion).positive_only
     return tags
 
 
@@ -197,13 +202,6 @@ def list_leaves(tree: Tree, nodes: Any) -> list[int]:
         )
     return np.flatnonzero(chosen).tolist()
 
-# %% ../../nbs/internals/estimators/02_cart.ipynb #b0093dc5
-def warn_if_stopped(before: Tree, after: Tree) -> None:
-    changed = [name for name in LIMITS if name in list_changes(after.params)]
-    if changed and len(after) == len(before):
-        limits = ", ".join(f"{name}={getattr(after.params, name)!r}" for name in changed)
-        warn_user(f"Nothing grew, with {limits}. Pass other limits to grow.")
-
 # %% ../../nbs/internals/estimators/02_cart.ipynb #eb960f32
 def grow(
     self: CART, X: Any, y: Any, nodes: Any = None, *, sample_weight: Any = None, **limits: Any
@@ -218,7 +216,10 @@ def grow(
     data, params = self._encode(X, y, sample_weight), set_limits(self, limits)
     leaves = list_leaves(self.tree_, nodes)
     tree = extend_tree(self.tree_, leaves, data, params, self._make_engine())
-    warn_if_stopped(self.tree_, tree)
+    changed = [name for name in LIMITS if name in list_changes(tree.params)]
+    if changed and len(tree) == len(self.tree_):
+        listed = ", ".join(f"{name}={getattr(tree.params, name)!r}" for name in changed)
+        warn_user(f"Nothing grew, with {listed}. Pass other limits to grow.")
     return self._copy_with(tree).set_params(**limits)
 
 # %% ../../nbs/internals/estimators/02_cart.ipynb #1a2a32d2

@@ -133,7 +133,6 @@ class PredictionExplanation(Report):
         say = make_translator(self.language)
         yield make_sentence(say("**Prediction:** {}"), self.headline)
         yield from _describe_path(self, say)
-        yield from _describe_adjustments(self.tree, say)
         yield _tabulate_contributions(self, say)
 
 # %% ../../nbs/internals/explain/05_prediction.ipynb #58de57be
@@ -172,13 +171,10 @@ def _describe_path(found: PredictionExplanation, say: Translator) -> Iterator[Bl
             yield make_sentence(template, f"{share:.1%}", leaf, summary)
         else:
             yield make_sentence(say("It ends in **leaf {}**: {}."), leaf, summary)
-
-# %% ../../nbs/internals/explain/05_prediction.ipynb #50bbd8d9
-def _describe_adjustments(tree: Tree, say: Translator) -> Iterator[Block]:
-    if shrinkage := tree.params.shrinkage:
+    if shrinkage := found.tree.params.shrinkage:
         note = say("A shrinkage of {} pulls each node's answer toward those above it.")
         yield make_sentence(note, f"{shrinkage:g}")
-    if tree.params.monotonic_cst:
+    if found.tree.params.monotonic_cst:
         note = say("Each node's answer is held within the bounds that keep the tree monotone.")
         yield make_sentence(note)
 

@@ -15,14 +15,7 @@ from scipy.special import ndtri, stdtrit
 
 from ..arrays import Floats, unit_of
 from ..exports.rules import export_rules
-from cart_lit.plots.charts import (
-    LeafOutcomes,
-    collect_outcomes,
-    cumulative_share,
-    find_event_class,
-    get_node_scores,
-    rank_scores,
-)
+from ..plots.charts import LeafOutcomes, collect_outcomes, find_event_class, rank_scores
 from ..regression import region_mean
 from ..storage.adapters import as_tree
 
@@ -77,7 +70,9 @@ def _measure_mean(rows: LeafOutcomes) -> dict[str, Any]:
 def _measure_rates(groups: list[LeafOutcomes], total: float, are_whole: bool) -> Iterator[dict]:
     events = np.array([(rows.weights * rows.outcomes).sum() for rows in groups])
     overall = float(events.sum()) / total
-    captured = cumulative_share(events).tolist() if overall else [None] * len(groups)
+    captured = (
+        (events.cumsum() / events.cumsum()[-1]).tolist() if overall else [None] * len(groups)
+    )
     for rows, n, share in zip(groups, events.tolist(), captured):
         figures = dict.fromkeys(("rate", "low", "high", "lift"))
         if len(rows.leaves):
@@ -118,7 +113,7 @@ def segments(
     tree = as_tree(model)
     event = find_event_class(tree.schema, label)
     leaves = np.flatnonzero(tree.structure.is_leaf)
-    ranks = rank_scores(get_node_scores(tree, event)[leaves])
+    ranks = rank_scores(tree.estimates.reshape(len(tree), -1)[leaves, event or 0])
     ranked = leaves[np.argsort(ranks, kind="stable")].tolist()
     groups = _group_by_leaf(collect_outcomes(tree, X, y, event, sample_weight), ranked)
     rules = {record["leaf"]: record["rule"] for record in export_rules(tree)}

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MAX_POINTS', 'write_region', 'explain_node', 'explain_children', 'explain_cost', 'list_caveats', 'explain_candidates',
            'explain_ratios', 'explain_surrogates', 'trace_curve', 'make_threshold_scale', 'draw_thresholds',
-           'draw_groupings', 'choose_best_features', 'make_panels', 'plot_costs', 'SplitExplanation', 'explain_split']
+           'choose_best_features', 'make_panels', 'plot_costs', 'SplitExplanation', 'explain_split']
 
 # %% ../../nbs/internals/explain/04_split.ipynb #6c76baf0
 from collections.abc import Iterator
@@ -227,14 +227,6 @@ def draw_thresholds(ax: Axes, ranking: Ranking, writer: TextWriter) -> float:
     ax.set_xticks(ticks, list(map(writer.drawable, labels)), **writer.plain)
     return places[costs.argmin()]
 
-# %% ../../nbs/internals/explain/04_split.ipynb #26a85496
-def draw_groupings(ax: Axes, ranking: Ranking) -> float:
-    costs = ranking.costs[:MAX_POINTS]
-    ax.plot(np.arange(len(costs)) + 1, costs, ".", color=INK)
-    ax.xaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
-    ax.set_xlim(0.5 - len(costs) / 20, 0.5 + 1.05 * len(costs))
-    return 1
-
 # %% ../../nbs/internals/explain/04_split.ipynb #a3ef0e6e
 def choose_best_features(ranking: Ranking, at_most: int = 12) -> Ints:
     first_places = np.unique(ranking.features, return_index=True)[1]
@@ -265,7 +257,10 @@ def plot_costs(ranking: Ranking, impurity: float, writer: TextWriter) -> np.ndar
     for i, (ax, feature) in enumerate(zip(axes, features)):
         own, name = ranking.where(ranking.features == feature), names[feature]
         if ranking.columns[feature].kind == "category":
-            best = draw_groupings(ax, own)
+            costs, best = own.costs[:MAX_POINTS], 1.0
+            ax.plot(np.arange(len(costs)) + 1, costs, ".", color=INK)
+            ax.xaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
+            ax.set_xlim(0.5 - len(costs) / 20, 0.5 + 1.05 * len(costs))
             name += "\n" + writer.say("groupings, best first")
         else:
             best = draw_thresholds(ax, own, writer)

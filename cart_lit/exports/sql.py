@@ -16,7 +16,7 @@ from .dialects import DIALECTS, Dialect, check_limit, write_predicate
 from ..model.conditions import Way, list_ways, select_surrogate_ways
 from ..model.schema import Schema
 from ..model.tree import Tree
-from ..storage.adapters import as_rule_set, as_tree, list_node_numbers
+from ..storage.adapters import as_rule_set, as_tree, is_sklearn_tree, order_depth_first
 
 # %% ../../nbs/internals/exports/04_sql.ipynb #eaa344c6
 def count_nesting(tree: Tree) -> list[int]:
@@ -78,7 +78,8 @@ def write_tree_sql(sql: Dialect, model: Any, tree: Tree, output: str, k: int) ->
     check_limit(sql, n_nodes, MAX_SQL_NODES, "This tree has {:,} nodes to write.", fix)
     check_limit(sql, copies, sql.max_mixed_classes, "This tree has {:,} classes to mix.", fix)
     if output == "leaf":
-        return write_cases(sql, tree, list_node_numbers(model, tree), whole=True)
+        numbers = order_depth_first(model) if is_sklearn_tree(model) else range(len(tree))
+        return write_cases(sql, tree, numbers, whole=True)
     if is_label:
         cases = write_cases(sql, tree, list(map(tree.schema.decode, tree.predictions)))
         return f"COALESCE({cases},\n{write_mixed_label(sql, tree)})" if mixes else cases

@@ -63,6 +63,10 @@ class ClassLoss(SingleOutput):
     def node_values(self, value: Floats) -> Floats:
         return proportions(value * self.class_costs)[:, -1]
 
+    def adjust(self, estimates: Floats, change: Callable[[Floats], Floats]) -> Floats:
+        last = change(estimates[:, -1])
+        return np.column_stack([1 - last, last])[:, -self.n_classes :]
+
     def losses(self, y: np.ndarray, predicted: np.ndarray) -> Floats:
         return self.costs[y, predicted]
 

@@ -8,6 +8,7 @@ __all__ = ['Region', 'NodeStatistics', 'sum_by', 'compute_gains', 'inherit_value
 
 # %% ../../nbs/internals/learn/02_criteria.ipynb #4f0dfeca
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NamedTuple
 
@@ -144,6 +145,10 @@ class SingleOutput(Criterion):
     def node_values(self, value: Floats) -> Floats:
         """What a monotonic constraint orders: a node's number, or its last class's share."""
         return value
+
+    def adjust(self, estimates: Floats, change: Callable[[Floats], Floats]) -> Floats:
+        """`estimates`, with a `change` to the number that a monotonic constraint orders."""
+        return change(estimates)
 
     def std(self, impurity: float) -> float | None:
         """The standard deviation of a node's targets, if its impurity tells it."""

@@ -15,12 +15,7 @@ import numpy as np
 
 from .class_criteria import CLASS_CRITERIA, ClassCriterion, FunctionCriterion
 from .criteria import Criterion, MultiOutput, SingleOutput
-from cart_lit.learn.regression_criteria import (
-    NUMBER_CRITERIA,
-    NumberCriterion,
-    Quantile,
-    SquaredError,
-)
+from .regression_criteria import NUMBER_CRITERIA, NumberCriterion, SquaredError
 from ..model.parameters import TreeParams
 from ..model.schema import Schema
 from ..model.tree import Tree
@@ -29,9 +24,10 @@ from ..model.tree import Tree
 def make_single_criterion(params: TreeParams, n_classes: int) -> SingleOutput:
     choice = params.criterion
     if not n_classes:
-        if choice == "quantile":
-            return Quantile(float(params.quantile))
-        return NUMBER_CRITERIA[choice]() if isinstance(choice, str) else choice
+        if not isinstance(choice, str):
+            return choice
+        kind = NUMBER_CRITERIA[choice]
+        return kind(*(getattr(params, name) for name in kind.settings))
     loss = None if params.loss_matrix is None else np.array(params.loss_matrix, float)
     if isinstance(choice, str):
         return CLASS_CRITERIA[choice](n_classes, loss)

@@ -11,7 +11,7 @@ __all__ = ['EVENTS', 'NUMBER_CRITERIA', 'group_rows_by_node', 'NumberLoss', 'Num
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -48,6 +48,8 @@ def group_rows_by_node(shape: Traversal, leaf: Ints, y: Floats, weights: Floats)
 
 # %% ../../nbs/internals/learn/05_regression_criteria.ipynb #0c81a16a
 class NumberLoss(SingleOutput):
+    settings: ClassVar[tuple[str, ...]] = ()  # the tree's parameters that it is made with
+
     @abstractmethod
     def value(self, y: Floats, weights: Floats) -> float:
         """ĉ_m: the constant with the least loss on these rows."""
@@ -259,6 +261,7 @@ class Quantile(NumberCriterion):
     quantile: float = 0.5
 
     name = value_name = "quantile"
+    settings: ClassVar[tuple[str, ...]] = ("quantile",)
     scale = 1.0  # its loss, over the pinball loss
 
     def value(self, y: Floats, weights: Floats) -> float:
@@ -295,6 +298,7 @@ class Quantile(NumberCriterion):
 class AbsoluteError(Quantile):
     name = "absolute_error"
     value_name = "median"
+    settings = ()
     scale = 2.0
 
 # %% ../../nbs/internals/learn/05_regression_criteria.ipynb #92c3be04

@@ -176,8 +176,16 @@ def _read_keyed_loss(costs: Mapping, classes: list) -> Floats:
             loss[tuple(find_class(label, classes, "loss_matrix") for label in pair)] = cost
     return loss
 
-# %% ../../nbs/internals/model/04_parameters.ipynb #3fc60200
-def _check_loss(loss: Floats, classes: list) -> None:
+# %% ../../nbs/internals/model/04_parameters.ipynb #537ab66b
+def read_loss(loss_matrix: Any, classes: list) -> Floats:
+    if hasattr(loss_matrix, "loc"):  # a pandas table, labelled by class
+        loss_matrix = loss_matrix.to_dict("index")
+    try:
+        if isinstance(loss_matrix, Mapping):
+            loss_matrix = _read_keyed_loss(loss_matrix, classes)
+        loss = np.array(loss_matrix, np.float64)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"loss_matrix can't be read: {error}") from None
     if loss.shape != (len(classes),) * 2:
         raise ValueError(
             f"loss_matrix has the shape {loss.shape}, "
@@ -192,18 +200,6 @@ def _check_loss(loss: Floats, classes: list) -> None:
         raise ValueError(
             f"loss_matrix gives no cost to any mistake on {free!r}. Give one a cost."
         )
-
-# %% ../../nbs/internals/model/04_parameters.ipynb #537ab66b
-def read_loss(loss_matrix: Any, classes: list) -> Floats:
-    if hasattr(loss_matrix, "loc"):  # a pandas table, labelled by class
-        loss_matrix = loss_matrix.to_dict("index")
-    try:
-        if isinstance(loss_matrix, Mapping):
-            loss_matrix = _read_keyed_loss(loss_matrix, classes)
-        loss = np.array(loss_matrix, np.float64)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"loss_matrix can't be read: {error}") from None
-    _check_loss(loss, classes)
     return loss
 
 # %% ../../nbs/internals/model/04_parameters.ipynb #83ef7fab

@@ -253,26 +253,23 @@ class TreeStructure(Traversal):
         is_plain = self.get_split_field("n_levels", 0) + self.get_split_field("flipped", 0) == 0
         return np.where(is_plain, self.get_split_field("threshold", np.nan), np.nan)
 
-# %% ../../nbs/internals/model/02_structure.ipynb #b8a8c078
-def _make_record(split: Split) -> tuple:
-    given = vars(split) | {
-        "threshold": 0.0 if split.threshold is None else split.threshold,
-        "missing": UNDECIDED if split.missing is None else split.missing,
-        "n_levels": sum(map(len, split.codes)),
-    }
-    return tuple(given[name] for name in SPLIT.names or ())
-
 # %% ../../nbs/internals/model/02_structure.ipynb #5018c6d9
 def flatten(root: Node) -> TreeStructure:
     """The flat form of a tree of `Node` objects."""
     depths, nodes = zip(*list_depth_first(root))
     splits = [split for node in nodes for split in node.splits]
+    records = []
+    for split in splits:
+        given = vars(split) | {"n_levels": sum(map(len, split.codes))}
+        given["threshold"] = 0.0 if split.threshold is None else split.threshold
+        given["missing"] = UNDECIDED if split.missing is None else split.missing
+        records.append(tuple(given[name] for name in SPLIT.names or ()))
     levels = (sorted((c, b) for b, own in enumerate(s.codes) for c in own) for s in splits)
     return TreeStructure(
         depth=np.array(depths, np.int32),
         n_splits=np.array([len(node.splits) for node in nodes], np.int32),
         fallback=np.array([node.fallback for node in nodes], np.int32),
-        splits=np.array([_make_record(split) for split in splits], SPLIT),
+        splits=np.array(records, SPLIT),
         levels=np.array([level for own in levels for level in own], LEVEL),
     )
 

@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['Ticks', 'MAX_CELLS', 'find_ticks', 'thin_ticks', 'Scale', 'make_linear_scale', 'make_feature_scale',
-           'set_scale_ticks', 'separate_tick_labels', 'to_axes_fraction', 'describe_axis', 'find_inlier_range',
-           'mark_outliers', 'InsetAxis', 'make_inset_axis']
+           'set_scale_ticks', 'separate_tick_labels', 'describe_axis', 'find_inlier_range', 'mark_outliers',
+           'InsetAxis', 'make_inset_axis']
 
 # %% ../../nbs/internals/plots/03_axes.ipynb #1b6cb26e
 import datetime as dt
@@ -114,6 +114,10 @@ class Scale:
         missing = self.edges[-2:].mean() + jitter * np.diff(self.edges[-2:])
         return np.where(np.isnan(x), missing, x + jitter if self.is_discrete else x)
 
+    def fraction(self, values: Any) -> Any:
+        low, high = self.edges[[0, -1]]
+        return np.round((np.asarray(values) - low) / (high - low), 4).tolist()
+
     def ticks(self, missing: str = "missing", letters: float = np.inf) -> tuple[list, list]:
         """Positions and labels, for an axis that is about `letters` characters long."""
         last = self.edges[-2] if self.has_missing else self.edges[-1]
@@ -187,17 +191,12 @@ def separate_tick_labels(axis: Axis) -> None:
         else:
             kept.append(box)
 
-# %% ../../nbs/internals/plots/03_axes.ipynb #f6d132fd
-def to_axes_fraction(scale: Scale, values: Any) -> Any:
-    low, high = scale.edges[[0, -1]]
-    return np.round((np.asarray(values) - low) / (high - low), 4).tolist()
-
 # %% ../../nbs/internals/plots/03_axes.ipynb #6d797606
 def describe_axis(scale: Scale, among: Sequence[str] = (), room: int = 32) -> dict[str, Any]:
     """The name and ticks of an axis that has room for about `room` characters."""
     positions, labels = scale.ticks(letters=room)
     name = shorten_names([scale.column.name, *among], 36)[0]
-    return {"name": name, "ticks": list(zip(to_axes_fraction(scale, positions), labels))}
+    return {"name": name, "ticks": list(zip(scale.fraction(positions), labels))}
 
 # %% ../../nbs/internals/plots/03_axes.ipynb #5a823a7a
 def find_inlier_range(values: Floats) -> tuple[float, float]:

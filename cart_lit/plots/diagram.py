@@ -27,13 +27,7 @@ from .charts import find_event_class
 from .layout import lay_out_tree
 from .nodes import Box, NodeStyle, RoutedRows, choose_style, make_rate_style
 from .text import TextWriter, ensure_axes, shorten_distinctly, shorten_names
-from cart_lit.storage.adapters import (
-    as_tree,
-    check_node,
-    encode_row,
-    encode_rows,
-    list_nodes_within,
-)
+from ..storage.adapters import as_tree, encode_row, encode_rows, list_nodes_within
 from ..wording.language import Translator
 from cart_lit.wording.phrasing import (
     describe_condition,
@@ -46,7 +40,7 @@ from cart_lit.wording.phrasing import (
 def choose_visible_nodes(tree: Tree, top: int, max_depth: int | None) -> list[int]:
     most_nodes, most_levels = (41, 10) if max_depth is None else (511, 40)
     nodes = np.array(list_nodes_within(tree, max_depth, top))
-    below = tree.structure.depth[nodes] - tree.structure.depth[top]
+    below = tree.structure.depth[nodes] - tree.structure.depth[nodes[0]]
     sizes = np.cumsum(np.bincount(below))[: most_levels + 1]
     # A root with many branches still gets its first level.
     levels = max((sizes <= most_nodes).sum(), (sizes[:2] <= 511).sum())
@@ -288,7 +282,7 @@ def plot_tree(
     """
     fitted = as_tree(model)
     tree = as_tree(fitted, feature_names, class_names)
-    nodes = choose_visible_nodes(tree, check_node(tree, node), max_depth)
+    nodes = choose_visible_nodes(tree, node, max_depth)
     event = None if label is None else find_event_class(fitted.schema, label)
     writer = TextWriter(tree.schema, language)
     rows = _route_rows(fitted, X, y, sample_weight, int(tree.structure.depth[nodes].max()))

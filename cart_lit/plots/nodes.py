@@ -128,15 +128,6 @@ def draw_histogram(box: Box, tree: Tree, m: int, rows: RoutedRows) -> None:
     box.fill(bars)
     _draw_axis(box, axis)
 
-# %% ../../nbs/internals/plots/04_nodes.ipynb #a7dc6257
-def _draw_dots(box: Box, axis: axes.InsetAxis, y: Floats, weights: Floats) -> None:
-    rng = np.random.default_rng(0)
-    shown = rng.permutation(len(y))[:400]
-    x = axis.positions[shown]
-    jitter = np.where(x > axis.end, 0.04, 0.3 * axis.edges[1] if axis.has_levels else 0)
-    sizes = np.clip(2.4 * np.sqrt(weights[shown] / weights.mean()), 0.8, 8)
-    box.scatter(x + jitter * rng.uniform(-1, 1, len(x)), y[shown], sizes, "#3B528B", 0.45)
-
 # %% ../../nbs/internals/plots/04_nodes.ipynb #91bb570d
 def draw_scatter(box: Box, tree: Tree, m: int, rows: RoutedRows) -> None:
     low, high = axes.find_inlier_range(rows.y)
@@ -153,7 +144,12 @@ def draw_scatter(box: Box, tree: Tree, m: int, rows: RoutedRows) -> None:
         return (values.clip(low, high) - low) / (high - low or 1)
 
     axis = rows.axis(tree, m, box.writer.say)
-    _draw_dots(box, axis, place(rows.y[rows.at[m]]), rows.weights[rows.at[m]])
+    rng, weights = np.random.default_rng(0), rows.weights[rows.at[m]]
+    shown = rng.permutation(len(weights))[:400]
+    x, heights = axis.positions[shown], place(rows.y[rows.at[m]])[shown]
+    jitter = np.where(x > axis.end, 0.04, 0.3 * axis.edges[1] if axis.has_levels else 0)
+    sizes = np.clip(2.4 * np.sqrt(weights[shown] / weights.mean()), 0.8, 8)
+    box.scatter(x + jitter * rng.uniform(-1, 1, len(x)), heights, sizes, "#3B528B", 0.45)
     bounds = [0, *axis.cuts, axis.end if axis.cuts[-1] < axis.end else 1]
     for span, y in zip(pairwise(bounds), place(tree.estimates[tree.structure.children(m)])):
         box.plot(span, y, color=ACCENT, lw=1.3, zorder=5)
@@ -208,7 +204,7 @@ class NumberWidgetStyle:
         return list(zip(labels, self.row_colors(values)))
 
     def heights(self, shown: Any, y: np.ndarray) -> Any:
-        return axes.to_axes_fraction(self._scale(y), shown)
+        return self._scale(y).fraction(shown)
 
     def axis(self, y: np.ndarray) -> dict[str, Any]:
         return axes.describe_axis(self._scale(y))
@@ -255,12 +251,8 @@ class NodeStyle:
         draw_histogram(box, self.tree, m, rows)
 
 # %% ../../nbs/internals/plots/04_nodes.ipynb #2b2bfc2b
-class NumberStyle(NodeStyle):
+class NumberStyle(NodeStyle, NumberWidgetStyle):
     widget_tint = 0.55
-
-    @property
-    def widget(self) -> NumberWidgetStyle:
-        return NumberWidgetStyle(self.tree)
 
     def draw_bar(self, box: Box, m: int) -> None:
         box.fill([(0, 1, 0.35, 0.65, RULE)])
@@ -282,12 +274,8 @@ def make_class_legend(classes: tuple, say: Translator) -> LegendEntries:
     return handles, labels
 
 # %% ../../nbs/internals/plots/04_nodes.ipynb #e47118b3
-class ClassStyle(NodeStyle):
+class ClassStyle(NodeStyle, ClassWidgetStyle):
     widget_tint = 0.25
-
-    @property
-    def widget(self) -> ClassWidgetStyle:
-        return ClassWidgetStyle(self.tree)
 
     def short_title(self, m: int) -> str:
         return shorten_names(self.tree.schema.classes)[self.tree.predictions[m]]

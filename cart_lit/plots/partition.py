@@ -130,13 +130,6 @@ def _draw_regression(ax: Axes, writer: TextWriter, tree: Tree, plot: RegionPlot)
         ax.figure.colorbar(shades, ax=ax).set_label(name, **writer.plain)
         ax.scatter(points[0], points[1], c=INK if y is None else shades.to_rgba(y), **_POINT)
 
-# %% ../../nbs/internals/plots/07_partition.ipynb #ce727afb
-def _note_other_features(ax: Axes, writer: TextWriter, tree: Tree, features: list[int]) -> None:
-    if set(tree.structure.get_split_field("feature", -1).tolist()) - {-1, *features}:
-        note = writer.drawable(writer.say("Other columns are held at typical values."))
-        style: dict[str, Any] = {"ha": "center", "va": "top", "size": 8} | writer.plain
-        ax.annotate(note, (0.5, 0), (0, -4), ax.xaxis.label, "offset points", **style)
-
 # %% ../../nbs/internals/plots/07_partition.ipynb #b5b75ca5
 def _fit_level_labels(ax: Axes, scales: list[Scale], is_own_figure: bool) -> None:
     figure = ax.figure.figure
@@ -192,6 +185,9 @@ def plot_partition(
     draw(ax, writer, tree, RegionPlot(leaves, [scale.edges for scale in scales], points, y))
     for scale, axis in zip(scales, (ax.xaxis, ax.yaxis)):
         set_scale_ticks(axis, scale, writer)
-    _note_other_features(ax, writer, tree, features)
+    if set(tree.structure.get_split_field("feature", -1).tolist()) - {-1, *features}:
+        note = writer.drawable(writer.say("Other columns are held at typical values."))
+        style: dict[str, Any] = {"ha": "center", "va": "top", "size": 8} | writer.plain
+        ax.annotate(note, (0.5, 0), (0, -4), ax.xaxis.label, "offset points", **style)
     _fit_level_labels(ax, scales, is_own_figure)
     return ax

@@ -4,8 +4,7 @@
 
 # %% auto #0
 __all__ = ['is_sklearn_tree', 'find_boundary', 'order_depth_first', 'favour_winners', 'read_sklearn_tree', 'extract_tree',
-           'rename_tree', 'as_tree', 'as_rule_set', 'list_node_numbers', 'check_node', 'list_nodes_within',
-           'encode_row', 'encode_rows']
+           'rename_tree', 'as_tree', 'as_rule_set', 'check_node', 'list_nodes_within', 'encode_row', 'encode_rows']
 
 # %% ../../nbs/internals/storage/04_adapters.ipynb #03e33961
 from collections.abc import Mapping, Sequence, Set
@@ -218,11 +217,6 @@ def as_rule_set(
 
     return replace(rules, schema=schema, rules=tuple(map(rename, rules.rules)))
 
-# %% ../../nbs/internals/storage/04_adapters.ipynb #8ff5e8bc
-def list_node_numbers(model: Any, tree: Tree) -> Sequence[int]:
-    """What the model's own `apply` calls each node of `tree`."""
-    return order_depth_first(model) if is_sklearn_tree(model) else range(len(tree))
-
 # %% ../../nbs/internals/storage/04_adapters.ipynb #0d133c30
 def check_node(tree: Tree, node: Any) -> int:
     if not isinstance(node, Integral) or not 0 <= int(node) < len(tree):
@@ -232,6 +226,7 @@ def check_node(tree: Tree, node: Any) -> int:
 # %% ../../nbs/internals/storage/04_adapters.ipynb #5d4db1fd
 def list_nodes_within(tree: Tree, max_depth: Any, top: int = 0) -> list[int]:
     """Node `top`, and those up to `max_depth` levels below it."""
+    top = check_node(tree, top)
     if max_depth is not None and not (isinstance(max_depth, Integral) and int(max_depth) >= 0):
         raise ValueError(
             f"max_depth must be None or a whole number from 0 up, but got {max_depth!r}."

@@ -145,8 +145,8 @@ def _make_nodes(tree: Tree, dtype: np.dtype) -> np.ndarray:
     return nodes
 
 # %% ../../nbs/internals/storage/05_conversion.ipynb #dcadba4f
-def _make_empty_twin(tree: Tree) -> tuple[Any, Floats]:
-    """A scikit-learn model of the right kind, and the values that its nodes should hold."""
+def _make_twin(tree: Tree) -> Any:
+    """A scikit-learn model of the right kind, with the nodes of `tree`."""
     schema, values = tree.schema, tree.estimates
     twin, y = DecisionTreeRegressor(), np.zeros(1)
     if schema.classes:
@@ -155,18 +155,13 @@ def _make_empty_twin(tree: Tree) -> tuple[Any, Floats]:
     twin.fit(np.zeros((len(y), len(schema.columns))), y)
     if schema.named:
         twin.feature_names_in_ = np.array(schema.names, object)
-    return twin, values.reshape(len(tree), 1, -1).copy()
-
-# %% ../../nbs/internals/storage/05_conversion.ipynb #51ddaad3
-def _fill_tree(empty: Any, tree: Tree, values: Floats) -> Any:
-    """A scikit-learn `tree_` like `empty`, with the nodes of `tree`."""
-    kind, arguments, state = empty.__reduce__()
-    state.update(max_depth=tree.max_depth, node_count=len(tree))
-    state.update(nodes=_make_nodes(tree, state["nodes"].dtype), values=values)
+    kind, arguments, state = twin.tree_.__reduce__()
+    state.update(nodes=_make_nodes(tree, state["nodes"].dtype), node_count=len(tree))
+    state.update(values=values.reshape(len(tree), 1, -1).copy(), max_depth=tree.max_depth)
     # A state fills only an empty tree. scikit-learn would write past the end of a fitted one.
-    filled = kind(*arguments)
-    filled.__setstate__(state)
-    return filled
+    twin.tree_ = kind(*arguments)
+    twin.tree_.__setstate__(state)
+    return twin
 
 # %% ../../nbs/internals/storage/05_conversion.ipynb #017db314
 def _refuse_moved_rows(tree: Tree, twin: Any, X: Floats) -> None:
@@ -196,8 +191,7 @@ def to_sklearn(model: Any, X: Any = None) -> DecisionTreeClassifier | DecisionTr
     """
     tree = as_tree(model)
     _check_convertible(tree)
-    twin, values = _make_empty_twin(tree)
-    twin.tree_ = _fill_tree(twin.tree_, tree, values)
+    twin = _make_twin(tree)
     matrix = None if X is None else encode(X, tree.schema)
     if matrix is not None:
         _refuse_moved_rows(tree, twin, matrix)

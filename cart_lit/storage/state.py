@@ -78,21 +78,18 @@ def _read_tuple(values: Any, name: str) -> tuple:
     require(isinstance(values, list | tuple), f"its {name} are not a list")
     return tuple(values)
 
-
-def _read_column(state: dict) -> Column:
-    given = {part.name: state[part.name] for part in fields(Column)}
-    given["levels"] = _read_tuple(given["levels"], "levels")
-    return Column(**given)
-
 # %% ../../nbs/internals/storage/01_state.ipynb #64950c53
 def write_schema(schema: Schema) -> dict[str, Any]:
     return {name: value for name, value in asdict(schema).items() if name != "parts"}
 
 
 def read_schema(state: dict) -> Schema:
-    columns = tuple(map(_read_column, state["columns"]))
+    columns = []
+    for column in state["columns"]:
+        given = {part.name: column[part.name] for part in fields(Column)}
+        columns.append(Column(**given | {"levels": _read_tuple(given["levels"], "levels")}))
     classes = _read_tuple(state["classes"], "classes")
-    return Schema(columns, classes, state["named"], state["target"])
+    return Schema(tuple(columns), classes, state["named"], state["target"])
 
 # %% ../../nbs/internals/storage/01_state.ipynb #4effa1ff
 def write_params(tree: Tree) -> dict[str, Any]:

@@ -17,19 +17,19 @@ from ..exports.text import NO_MATH
 from ..model.tree import Tree
 
 # %% ../../nbs/internals/widgets/01_page.ipynb #f634be18
-def _read_asset(name: str) -> str:
-    return (files("cart_lit") / "assets" / name).read_text("utf-8")
-
-
 def render_widget(kind: str, data: dict[str, Any]) -> str:
     payload = json.dumps(data, allow_nan=False, separators=(",", ":")).replace("<", r"\u003c")
+    assets = (
+        files("cart_lit") / "assets" / n for n in ("widgets.css", "common.js", f"{kind}.js")
+    )
+    css, common, own = (asset.read_text("utf-8") for asset in assets)
     return (
-        f"<style>{_read_asset('widgets.css')}</style>\n"
+        f"<style>{css}</style>\n"
         # Without the last attribute, JupyterLab takes the arrow keys for itself.
         f'<div class="cart-lit {NO_MATH}" data-widget="{kind}" data-lm-suppress-shortcuts="true">'
         f'<script type="application/json">{payload}</script>'
         "This figure needs JavaScript. In Jupyter, run the cell or trust the notebook.</div>\n"
-        f"<script>(() => {{\n{_read_asset('common.js')}\n{_read_asset(f'{kind}.js')}}})();</script>"
+        f"<script>(() => {{\n{common}\n{own}}})();</script>"
     )
 
 # %% ../../nbs/internals/widgets/01_page.ipynb #2eb2665e

@@ -23,19 +23,15 @@ from ..tables.reading import read_table
 from . import Widget, check_leaves, check_size
 from ..wording.phrasing import describe_condition, describe_node, format_name
 
-# %% ../../nbs/internals/widgets/04_follow.ipynb #bbd1a59a
-def _list_used_features(tree: Tree) -> list[int]:
-    ranked = [pair for m in tree.structure.by_depth for pair in enumerate(tree.splits(m))]
-    ranked.sort(key=lambda pair: pair[0])
-    return list(dict.fromkeys(split.feature for _, split in ranked))
-
 # %% ../../nbs/internals/widgets/04_follow.ipynb #df3d12d8
 MAX_FOLLOW_ROWS, MAX_FOLLOW_FEATURES = 30, 6
 
 
 def _choose_removable(tree: Tree, features: Any) -> list[int]:
     if features is None:
-        return _list_used_features(tree)[:MAX_FOLLOW_FEATURES]
+        ranked = [pair for m in tree.structure.by_depth for pair in enumerate(tree.splits(m))]
+        ranked.sort(key=lambda pair: pair[0])
+        return list(dict.fromkeys(split.feature for _, split in ranked))[:MAX_FOLLOW_FEATURES]
     listed = [features] if np.isscalar(features) else list(features)
     check_size("columns", len(listed), MAX_FOLLOW_FEATURES, "List fewer features.")
     numbers = (locate_column(name, tree.schema.names, "features") for name in listed)

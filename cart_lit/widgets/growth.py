@@ -22,12 +22,7 @@ from ..model.palette import tint
 from ..model.prediction import find_leaves
 from ..model.structure import add_upward, cut_structure
 from ..model.tree import Tree, predict_rows
-from cart_lit.plots.axes import (
-    describe_axis,
-    make_feature_scale,
-    make_linear_scale,
-    to_axes_fraction,
-)
+from ..plots.axes import describe_axis, make_feature_scale, make_linear_scale
 from ..plots.nodes import choose_style
 from ..plots.partition import choose_plot_features, find_cell_leaves
 from ..storage.adapters import as_tree, encode_rows
@@ -96,7 +91,7 @@ def _build_frame(tree: Tree, ends: Bools, tables: list, note: str, newest: int |
         errors.append(float(get_criterion(tree).losses(y, predicted).mean()))
     name = _name_error(tree)
     lead = "" if newest is None else f"New split: {_name_split(tree, newest)}. "
-    training, test = map(choose_style(tree).widget.digits, errors)
+    training, test = map(choose_style(tree).digits, errors)
     return {
         "nodes": list(zip(kept.tolist(), *_compute_spans(small))),
         "leaves": leaves,
@@ -114,8 +109,8 @@ def _build_frames(tree: Tree, tables: list) -> dict[str, Any]:
     highest = max(max(frame["errors"]) for frame in growing)
     errors = make_linear_scale(_name_error(tree), 0, highest)
     for frame in growing + pruning:
-        frame["size"] = to_axes_fraction(sizes, len(frame["leaves"]))
-        frame["errors"] = to_axes_fraction(errors, frame["errors"])
+        frame["size"] = sizes.fraction(len(frame["leaves"]))
+        frame["errors"] = errors.fraction(frame["errors"])
     axes = [describe_axis(sizes), describe_axis(errors)]
     return {"growing": growing, "pruning": pruning, "errorAxes": axes}
 
@@ -171,14 +166,11 @@ MAX_GROWTH_ROWS, MAX_GROWTH_POINTS = 20_000, 600
 
 
 def _build_partition(tree: Tree, X: Floats, y: np.ndarray, features: list[int]) -> dict:
-    style = choose_style(tree).widget
+    style = choose_style(tree)
     scales = [make_feature_scale(tree, j, X[:, j]) for j in features]
     shown = np.random.default_rng(0).permutation(len(X))[:MAX_GROWTH_POINTS]
-    places = [
-        to_axes_fraction(scale, scale.place(X[shown, j], j))
-        for j, scale in zip(features, scales)
-    ]
-    edges = [to_axes_fraction(scale, scale.edges) for scale in scales]
+    places = [scale.fraction(scale.place(X[shown, j], j)) for j, scale in zip(features, scales)]
+    edges = [scale.fraction(scale.edges) for scale in scales]
     axes = [describe_axis(scale, tree.schema.names) for scale in scales]
     if len(features) == 1:
         places.append(style.heights(y[shown], y))
@@ -212,6 +204,6 @@ def grow_and_prune(
         **_build_frames(tree, [(train.X, train.y), (test.X, test.y)]),
         **_build_partition(tree, train.X, train.y, choose_plot_features(tree, features)),
         "depth": max(1, int(tree.structure.depth.max())),
-        "key": choose_style(tree).widget.key(),
+        "key": choose_style(tree).key(),
     }
     return Widget("growth", data)

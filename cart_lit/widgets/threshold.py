@@ -21,13 +21,7 @@ from ..learn.criteria import Target
 from ..learn.missing import skip_missing
 from ..learn.scoring import find_first_best, list_threshold_splits, midpoint
 from ..model.conditions import Condition
-from cart_lit.plots.axes import (
-    Scale,
-    describe_axis,
-    make_feature_scale,
-    make_linear_scale,
-    to_axes_fraction,
-)
+from ..plots.axes import Scale, describe_axis, make_feature_scale, make_linear_scale
 from ..plots.nodes import choose_style
 from . import Widget, check_size
 from ..wording.phrasing import describe_condition, format_amount
@@ -35,7 +29,7 @@ from ..wording.phrasing import describe_condition, format_amount
 # %% ../../nbs/internals/widgets/02_threshold.ipynb #70c34ff7
 def _make_targets(evidence: NodeData) -> dict[str, Target]:
     target, own = evidence.target, evidence.target.criterion
-    names = choose_style(evidence.tree).widget.impurities
+    names = choose_style(evidence.tree).impurities
     others = {n: replace(target, criterion=CLASS_CRITERIA[n](own.n_classes)) for n in names}
     return {own.synonym or own.name: target} | others
 
@@ -63,7 +57,7 @@ def _format_equation(working: str, result: str) -> str:
 # %% ../../nbs/internals/widgets/02_threshold.ipynb #2d2d389b
 def _build_side(evidence: NodeData, targets: dict, side: Condition) -> tuple[dict, list]:
     """What to show for the rows on one side, and their region by each impurity."""
-    style = choose_style(evidence.tree).widget
+    style = choose_style(evidence.tree)
     rows = np.flatnonzero(side.holds(evidence.X))
     regions = [target.summarize(rows) for target in targets.values()]
     size = "N" if (evidence.target.weights == 1).all() else "weight N"
@@ -80,7 +74,7 @@ def _build_side(evidence: NodeData, targets: dict, side: Condition) -> tuple[dic
 # %% ../../nbs/internals/widgets/02_threshold.ipynb #8c0e7c76
 def _build_cut(evidence: NodeData, targets: dict, j: int, scale: Scale, at: float) -> tuple:
     """What to show for the threshold `at`, and its cost by each impurity."""
-    style = choose_style(evidence.tree).widget
+    style = choose_style(evidence.tree)
     halves = Condition(j, scale.column, up_to=at), Condition(j, scale.column, above=at)
     sides, regions = zip(*(_build_side(evidence, targets, half) for half in halves))
     costs, lines = [], []
@@ -91,7 +85,7 @@ def _build_cut(evidence: NodeData, targets: dict, j: int, scale: Scale, at: floa
         lines.append(f"cost = {_format_equation(working, style.digits(cost))}")
     words = describe_condition(halves[0], brief=True)
     shown = {
-        "at": to_axes_fraction(scale, at),
+        "at": scale.fraction(at),
         "words": words,
         "sides": list(sides),
         "working": lines,
@@ -105,7 +99,7 @@ def _build_feature(evidence: NodeData, targets: dict, j: int) -> dict[str, Any]:
     scale = make_feature_scale(evidence.tree, j, x[known])
     thresholds = [midpoint(*gap) for gap in pairwise(np.unique(x[known]))]
     cuts, costs = zip(*(_build_cut(evidence, targets, j, scale, at) for at in thresholds))
-    places, skipped = to_axes_fraction(scale, scale.place(x)), len(x) - len(known)
+    places, skipped = scale.fraction(scale.place(x)), len(x) - len(known)
     return {
         "axis": describe_axis(scale, evidence.tree.schema.names),
         "places": [None if np.isnan(value) else place for value, place in zip(x, places)],
@@ -137,13 +131,13 @@ def drag_threshold(
         raise ValueError(
             f"Node {node} has no threshold to drag: each column is a category or has one value."
         )
-    style, targets = choose_style(tree).widget, _make_targets(evidence)
+    style, targets = choose_style(tree), _make_targets(evidence)
     features = [_build_feature(evidence, targets, j) for j in sorted(best_first)]
     tops = np.max([feature["unsplit"] for feature in features], axis=0)
     scales = [make_linear_scale("cost", 0, top) for top in tops]
     for feature in features:
-        feature["costs"] = list(map(to_axes_fraction, scales, feature["costs"]))
-        feature["unsplit"] = list(map(to_axes_fraction, scales, feature["unsplit"]))
+        feature["costs"] = list(map(Scale.fraction, scales, feature["costs"]))
+        feature["unsplit"] = list(map(Scale.fraction, scales, feature["unsplit"]))
     note = "The tree was fitted on other rows or weights, so these are not its own costs."
     data = {
         "columns": features,
