@@ -103,7 +103,6 @@ website:
                   - internals/learn/06_registry.ipynb
                   - internals/learn/09_constraints.ipynb
                   - internals/learn/10_splitter.ipynb
-                  - internals/learn/11_sparse.ipynb
                   - internals/learn/14_fitting.ipynb
                   - internals/learn/16_scores.ipynb
                   - internals/learn/17_editing.ipynb

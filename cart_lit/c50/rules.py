@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['pessimistic_rate', 'drop_conditions', 'RuleWeights', 'make_rule_weights', 'list_leaf_paths', 'count_rule',
            'simplify_rules', 'count_order_bits', 'make_rule_coster', 'count_exception_bits', 'select_rules',
-           'total_classes', 'compute_precisions', 'measure_rule_usage', 'fit_rules']
+           'total_classes', 'compute_precisions', 'fit_rules']
 
 # %% ../../nbs/internals/c50/04_rules.ipynb #0ad7043e
 from collections.abc import Callable, Iterator, Sequence
@@ -190,15 +190,6 @@ def compute_precisions(counts: Floats, weighting: RuleWeights) -> Floats:
     cover = counts @ weighting.factors
     return counts * weighting.factors.diagonal() / np.where(cover > 0, cover, 1)
 
-# %% ../../nbs/internals/c50/04_rules.ipynb #0a26f327
-def measure_rule_usage(found: list[tuple[Rule, Ints]], data: Dataset) -> tuple[float, ...]:
-    is_used = np.zeros(data.X.shape[::-1], bool)
-    for rule, rows in found:
-        for condition in rule.conditions:
-            is_used[condition.feature, rows] = True
-    total = np.sort(data.weights).sum()
-    return tuple(float(np.sort(data.weights[own]).sum() / total) for own in is_used)
-
 # %% ../../nbs/internals/c50/04_rules.ipynb #b3287a5c
 def fit_rules(data: Dataset, params: TreeParams, engine: C50Engine) -> RuleSet:
     data = data.drop_weightless()
@@ -213,6 +204,9 @@ def fit_rules(data: Dataset, params: TreeParams, engine: C50Engine) -> RuleSet:
     totals = total_classes(data, everyone)
     smoothed = total_classes(data, uncovered) + proportions(totals)
     leftover = proportions(compute_precisions(smoothed, weighting))
+    is_used, total = np.zeros(data.X.shape[::-1], bool), np.sort(data.weights).sum()
+    for rule, rows in found:
+        is_used[np.ix_([condition.feature for condition in rule.conditions], rows)] = True
     has_weights = (data.weights != (1 if data.counts is None else data.counts)).any()
     return RuleSet(
         data.schema,
@@ -220,7 +214,7 @@ def fit_rules(data: Dataset, params: TreeParams, engine: C50Engine) -> RuleSet:
         count_rule((), int(majority(leftover)), uncovered, data, weighting),
         priors=tuple(compute_precisions(totals, weighting).clip(max=1).tolist()),
         leftover=tuple(leftover.tolist()),
-        usage=measure_rule_usage(found, data),
+        usage=tuple(float(np.sort(data.weights[own]).sum() / total) for own in is_used),
         dropped=params.dropped,
         is_weighted=params.loss_matrix is not None or bool(has_weights),
     )

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MAX_POINTS', 'write_region', 'explain_node', 'explain_children', 'explain_cost', 'list_caveats', 'explain_candidates',
            'explain_ratios', 'explain_surrogates', 'trace_curve', 'make_threshold_scale', 'draw_thresholds',
-           'choose_best_features', 'make_panels', 'plot_costs', 'SplitExplanation', 'explain_split']
+           'make_panels', 'plot_costs', 'SplitExplanation', 'explain_split']
 
 # %% ../../nbs/internals/explain/04_split.ipynb #6c76baf0
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from .candidates import Ranking, SplitAnalysis, analyse_split, gather_node_data
 from cart_lit.explain.report import (
     Block,
@@ -227,11 +227,6 @@ def draw_thresholds(ax: Axes, ranking: Ranking, writer: TextWriter) -> float:
     ax.set_xticks(ticks, list(map(writer.drawable, labels)), **writer.plain)
     return places[costs.argmin()]
 
-# %% ../../nbs/internals/explain/04_split.ipynb #a3ef0e6e
-def choose_best_features(ranking: Ranking, at_most: int = 12) -> Ints:
-    first_places = np.unique(ranking.features, return_index=True)[1]
-    return np.sort(ranking.features[np.sort(first_places)[:at_most]])
-
 # %% ../../nbs/internals/explain/04_split.ipynb #da4f2bcd
 def make_panels(n: int) -> tuple[Figure, np.ndarray, int]:
     """A figure, its `n` axes, and how many of them are in a row."""
@@ -251,7 +246,8 @@ def make_panels(n: int) -> tuple[Figure, np.ndarray, int]:
 def plot_costs(ranking: Ranking, impurity: float, writer: TextWriter) -> np.ndarray:
     if not ranking:
         raise ValueError("This node has no candidate splits to draw.")
-    features = choose_best_features(ranking)
+    first_places = np.unique(ranking.features, return_index=True)[1]
+    features = np.sort(ranking.features[np.sort(first_places)[:12]])
     names = shorten_names([column.name for column in ranking.columns], 28)
     figure, axes, across = make_panels(len(features))
     for i, (ax, feature) in enumerate(zip(axes, features)):

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..learn.registry import get_criterion
+from ..learn.regression_criteria import NumberCriterion
 from cart_lit.model.conditions import (
     Condition,
     Rule,
@@ -147,10 +148,10 @@ def measure_leaf(tree: Tree, m: int) -> dict[str, Any]:
         "support": float(tree.weight[m] / tree.weight[0]),
         "confidence": None,
     }
-    if tree.schema.classes:
-        figures["confidence"] = float(tree.estimates[m, tree.predictions[m]])
+    if isinstance(criterion := get_criterion(tree), NumberCriterion):
+        figures["std"] = criterion.std(float(tree.impurity[m]))
     else:
-        figures["std"] = get_criterion(tree).std(float(tree.impurity[m]))
+        figures["confidence"] = float(tree.estimates[m, tree.predictions[m]])
     return figures | {"weighted": tree.is_weighted}
 
 # %% ../../nbs/internals/exports/02_rules.ipynb #1d05ef8f

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['DOT_PIECE', 'MAX_NODES', 'MAX_DEPTH', 'NO_MATH', 'format_missing_note', 'export_text', 'quote_dot_label',
-           'format_dot_node', 'export_graphviz', 'find_deepest_shown', 'render_leaf', 'render_branch', 'render_outline']
+           'format_dot_node', 'export_graphviz', 'render_leaf', 'render_branch', 'render_outline']
 
 # %% ../../nbs/internals/exports/01_text.ipynb #ab4ab127
 import textwrap
@@ -151,11 +151,6 @@ def export_graphviz(
 # %% ../../nbs/internals/exports/01_text.ipynb #09ae9bc4
 MAX_NODES, MAX_DEPTH = 1000, 30
 
-
-def find_deepest_shown(tree: Tree) -> int:
-    within = np.cumsum(np.bincount(tree.structure.depth))  # the nodes down to each depth
-    return min(MAX_DEPTH, int(np.searchsorted(within, MAX_NODES, side="right")) - 1)
-
 # %% ../../nbs/internals/exports/01_text.ipynb #44b2b163
 def render_leaf(tree: Tree, m: int, words: str) -> FT:
     dot = ft("span", "● ", style=f"color:{node_color(tree, m)}")
@@ -176,7 +171,8 @@ NO_MATH = "tex2jax_ignore mathjax_ignore"  # or Jupyter would typeset the text b
 
 def render_outline(tree: Tree) -> str:
     structure = tree.structure
-    deepest = find_deepest_shown(tree)
+    within = np.cumsum(np.bincount(structure.depth))  # the nodes down to each depth
+    deepest = min(MAX_DEPTH, int(np.searchsorted(within, MAX_NODES, side="right")) - 1)
     nodes = np.flatnonzero(structure.depth <= deepest).tolist()
     conditions = map_edge_conditions(tree, [m for m in nodes if structure.depth[m] < deepest])
     made = dict[int, FT]()

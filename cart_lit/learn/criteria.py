@@ -114,7 +114,6 @@ class SingleOutput(Criterion):
 
     n_classes = 0
     value_name = "value"  # what a node's number may be called, such as "mean"
-    positive_only = False
     synonym = ""  # its usual name, if `name` is another
 
     @abstractmethod
@@ -149,10 +148,6 @@ class SingleOutput(Criterion):
     def adjust(self, estimates: Floats, change: Callable[[Floats], Floats]) -> Floats:
         """`estimates`, with a `change` to the number that a monotonic constraint orders."""
         return change(estimates)
-
-    def std(self, impurity: float) -> float | None:
-        """The standard deviation of a node's targets, if its impurity tells it."""
-        return None
 
 # %% ../../nbs/internals/learn/02_criteria.ipynb #3550785c
 @dataclass(frozen=True)

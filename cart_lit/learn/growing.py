@@ -16,8 +16,14 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from .pruning import PruningPath, find_pruning_path
-from .sparse import SparseSplitter
-from .splitter import GrowTask, OpenNode, Splitter, complete_split, open_children
+from cart_lit.learn.splitter import (
+    GrowTask,
+    OpenNode,
+    SparseSplitter,
+    Splitter,
+    complete_split,
+    open_children,
+)
 from ..model.prediction import find_leaves
 from ..model.schema import SparseTable
 from ..model.structure import Node, Split, TreeStructure, flatten, list_depth_first

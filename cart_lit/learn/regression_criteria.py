@@ -49,6 +49,7 @@ def group_rows_by_node(shape: Traversal, leaf: Ints, y: Floats, weights: Floats)
 # %% ../../nbs/internals/learn/05_regression_criteria.ipynb #0c81a16a
 class NumberLoss(SingleOutput):
     settings: ClassVar[tuple[str, ...]] = ()  # the tree's parameters that it is made with
+    positive_only = False
 
     @abstractmethod
     def value(self, y: Floats, weights: Floats) -> float:
@@ -58,6 +59,10 @@ class NumberLoss(SingleOutput):
         """Q_m: the mean loss at ĉ_m."""
         predicted = np.full(len(y), self.value(y, weights))
         return float(np.average(self.losses(y, predicted), weights=weights))
+
+    def std(self, impurity: float) -> float | None:
+        """The standard deviation of a node's targets, if its impurity tells it."""
+        return None
 
     def impurities_up_to(self, y: Floats, weights: Floats, ends: Ints) -> Floats:
         """The impurity of the first rows, up to each of `ends`. Replace this to be fast."""

@@ -13,15 +13,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from ..arrays import Bools, Floats, Ints
-from cart_lit.model.structure import (
-    UNDECIDED,
-    Split,
-    Traversal,
-    TreeStructure,
-    find_starts,
-    read_splits,
-    traverse,
-)
+from .structure import UNDECIDED, Split, TreeStructure, find_starts, traverse
 from ..proportions import majority
 
 # %% ../../nbs/internals/model/03_prediction.ipynb #e9d396e6
@@ -68,7 +60,7 @@ def route_rows(X: Floats, rows: Ints, splits: Sequence[Split], fallback: int) ->
 
 # %% ../../nbs/internals/model/03_prediction.ipynb #365106dc
 def find_children(structure: TreeStructure, X: Floats, m: int, rows: Ints) -> Ints:
-    branch = route_rows(X, rows, read_splits(structure, m), structure.fallback[m])
+    branch = route_rows(X, rows, structure.read_splits(m), structure.fallback[m])
     return structure.by_depth[structure.first_child[m] + branch]
 
 # %% ../../nbs/internals/model/03_prediction.ipynb #888b7cc5
@@ -88,7 +80,7 @@ def send_down(
         if structure.is_leaf[m] or not (opens is None or opens[m]):
             return
         fallback = structure.fallback[m] if weight is None else UNDECIDED
-        branch = route_rows(X, rows, read_splits(structure, m), fallback)
+        branch = route_rows(X, rows, structure.read_splits(m), fallback)
         for b, child in enumerate(structure.children(m)):
             goes, parts = branch == b, shares
             if weight is not None:
@@ -129,7 +121,7 @@ def find_leaves(structure: TreeStructure, X: Floats) -> Ints:
     return leaf
 
 # %% ../../nbs/internals/model/03_prediction.ipynb #16ee4382
-def make_path_matrix(shape: Traversal, leaf: Ints) -> csr_matrix:
+def make_path_matrix(shape: TreeStructure, leaf: Ints) -> csr_matrix:
     starts = find_starts(shape.depth[leaf] + 1)
     visited = np.empty(starts[-1], np.intp)
     for rows, nodes in shape.climb(leaf):

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['UNDECIDED', 'Kept', 'SPLIT', 'LEVEL', 'Split', 'Node', 'traverse', 'list_depth_first', 'find_parents', 'find_starts',
            'ReadOnly', 'derived', 'TreeShape', 'Traversal', 'add_upward', 'mark_ancestors', 'TreeStructure', 'flatten',
-           'read_split', 'read_splits', 'cut_structure']
+           'read_split', 'cut_structure']
 
 # %% ../../nbs/internals/model/02_structure.ipynb #24527aa5
 from collections.abc import Callable, Iterable, Iterator
@@ -90,10 +90,12 @@ class ReadOnly:
             _lock(getattr(self, part.name))
 
     def __eq__(self, other: object) -> bool:
+        pairs = (
+            (getattr(self, f.name), getattr(other, f.name)) for f in fields(self) if f.compare
+        )
         return type(self) is type(other) and all(
-            _are_equal(getattr(self, part.name), getattr(other, part.name))
-            for part in fields(self)
-            if part.compare
+            np.array_equal(a, b) if np.ndarray in (type(a), type(b)) else a == b
+            for a, b in pairs
         )
 
 
@@ -101,12 +103,6 @@ def _lock(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         value.flags.writeable = False
     return value
-
-
-def _are_equal(a: object, b: object) -> bool:
-    if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
-        return np.array_equal(np.asarray(a), np.asarray(b))
-    return a == b
 
 # %% ../../nbs/internals/model/02_structure.ipynb #f095e9d8
 Kept = TypeVar("Kept")
@@ -234,6 +230,10 @@ class TreeStructure(Traversal):
         names = [name for name in SPLIT.names or () if name not in ("margin", "forced")]
         return super().__eq__(other) and np.array_equal(self.splits[names], other.splits[names])
 
+    def read_splits(self, m: int) -> tuple[Split, ...]:
+        """Node `m`'s own split, and then its surrogates."""
+        return tuple(read_split(self, i) for i in range(*self.first_split[m : m + 2]))
+
     def get_split_field(self, name: str, in_leaves: float) -> Floats:
         """One field of every node's own split."""
         values = np.full(len(self), in_leaves, dtype=SPLIT[name])
@@ -298,11 +298,6 @@ def read_split(structure: TreeStructure, number: int) -> Split:
         margin=margin,
         forced=bool(forced),
     )
-
-
-def read_splits(structure: TreeStructure, m: int) -> tuple[Split, ...]:
-    """Node `m`'s own split, and then its surrogates."""
-    return tuple(read_split(structure, i) for i in range(*structure.first_split[m : m + 2]))
 
 # %% ../../nbs/internals/model/02_structure.ipynb #8d2403cf
 def cut_structure(structure: TreeStructure, ends: Bools) -> tuple[TreeStructure, Bools]:

@@ -20,14 +20,7 @@ from ..arrays import Bools, Floats, Ints, unit_of
 from .parameters import TreeParams, split_params, stack_params
 from .prediction import choose_classes, find_leaves, make_path_matrix, send_down
 from .schema import Schema, SparseTable, stack_schemas
-from cart_lit.model.structure import (
-    UNDECIDED,
-    ReadOnly,
-    Split,
-    TreeStructure,
-    derived,
-    read_splits,
-)
+from .structure import UNDECIDED, ReadOnly, Split, TreeStructure, derived
 
 # %% ../../nbs/internals/model/05_tree.ipynb #b538d9d7
 NO_CHILD, UNDEFINED = -1, -2  # scikit-learn's marks of a leaf
@@ -174,7 +167,7 @@ class Tree(NodeArrays):
 
     def splits(self, m: int) -> tuple[Split, ...]:
         """Node `m`'s own split, and then its surrogates."""
-        return read_splits(self.structure, m)
+        return self.structure.read_splits(m)
 
     def fallback(self, m: int) -> int:
         """The branch for a row that no split of node `m` can place. UNDECIDED is every branch."""

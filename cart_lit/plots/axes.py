@@ -47,14 +47,6 @@ def _find_date_ticks(first: float, last: float, zone: dt.tzinfo) -> Ticks:
     form = form if any(moment.time() != dt.time() for moment in moments) else "%Y-%m-%d"
     return [(moment.timestamp(), moment.strftime(form)) for moment in moments]
 
-# %% ../../nbs/internals/plots/03_axes.ipynb #163fadfc
-def _find_duration_ticks(first: float, last: float) -> Ticks:
-    """Round lengths of time, in the largest unit that fits three times."""
-    units = [(86400, "d"), (3600, "h"), (60, "min"), (1, "s")]
-    size, name = next(unit for unit in units if last - first >= 3 * unit[0])
-    counts = _find_round_numbers(first / size, last / size, 6, True)
-    return [(n * size, f"{n + 0:.0f} {name}") for n in counts]
-
 # %% ../../nbs/internals/plots/03_axes.ipynb #2017c501
 def _find_integer_ticks(column: Column, low: float, high: float) -> Ticks:
     at_most = {"time": 3, "duration": 4, "empty": 8}.get(column.kind, 30)
@@ -75,7 +67,10 @@ def find_ticks(column: Column, low: float, high: float) -> Ticks:
         if column.kind == "time":
             ticks = _find_date_ticks(first, last, find_zone(column.zone or "UTC"))
         else:
-            ticks = _find_duration_ticks(first, last)
+            units = [(86400, "d"), (3600, "h"), (60, "min"), (1, "s")]
+            step, name = next(unit for unit in units if last - first >= 3 * unit[0])
+            counts = _find_round_numbers(first / step, last / step, 6, True)
+            ticks = [(n * step, f"{n + 0:.0f} {name}") for n in counts]
         ticks = [(seconds / size - column.origin, label) for seconds, label in ticks]
     else:
         ticks = _find_integer_ticks(column, low, high)

@@ -182,19 +182,6 @@ def gains_curve(scores: Floats, rows: LeafOutcomes) -> tuple[Floats, Floats]:
     x, y = (sum_by(corners, own, corners.max() + 1).cumsum() for own in (rows.weights, amounts))
     return x / x[-1], y / y[-1]
 
-# %% ../../nbs/internals/plots/02_charts.ipynb #1e0f3b39
-def _check_total(outcomes: Floats, name: str) -> None:
-    if outcomes.min() < 0:
-        raise ValueError(
-            f"plot_gains draws shares of the total of y, so y can't be negative, but it has "
-            f"{outcomes.min()}. Use segments for each leaf's mean."
-        )
-    if not outcomes.any():
-        raise ValueError(
-            f"plot_gains has nothing to draw: these rows' total of {name} is 0. "
-            "Give rows that have some, with a weight above 0."
-        )
-
 # %% ../../nbs/internals/plots/02_charts.ipynb #32285114
 def _draw_gains(
     ax: Axes, writer: TextWriter, own: Floats, rows: LeafOutcomes, name: str
@@ -245,7 +232,16 @@ def plot_gains(
     name = format_name(tree.schema.target if event is None else tree.schema.classes[event])
     writer = TextWriter(Schema((), target=name), language)
     rows = collect_outcomes(tree, X, y, event, sample_weight)
-    _check_total(rows.outcomes, name)
+    if (least := rows.outcomes.min()) < 0:
+        raise ValueError(
+            f"plot_gains draws shares of the total of y, so y can't be negative, but it has "
+            f"{least}. Use segments for each leaf's mean."
+        )
+    if not rows.outcomes.any():
+        raise ValueError(
+            f"plot_gains has nothing to draw: these rows' total of {name} is 0. "
+            "Give rows that have some, with a weight above 0."
+        )
     ax = ensure_axes(ax, 4.8, 4.2)
     scores = tree.estimates.reshape(len(tree), -1)[rows.leaves, event or 0]
     _draw_gains(ax, writer, scores, rows, name)

@@ -62,18 +62,14 @@ def find_cell_leaves(tree: Tree, X: Floats, features: list[int], scales: list[Sc
     points[:, features] = np.column_stack([axis.ravel() for axis in grid])
     return find_leaves(tree.structure, points).reshape(grid[0].shape)
 
-# %% ../../nbs/internals/plots/07_partition.ipynb #17504cc6
-def _find_cell_boundaries(leaves: Ints, x: Floats, y: Floats) -> list[list[tuple]]:
-    vertical, horizontal = (np.argwhere(np.diff(leaves, axis=axis)) for axis in (0, 1))
-    lines = [[(x[i + 1], y[j]), (x[i + 1], y[j + 1])] for i, j in vertical]
-    return lines + [[(x[i], y[j + 1]), (x[i + 1], y[j + 1])] for i, j in horizontal]
-
 # %% ../../nbs/internals/plots/07_partition.ipynb #d00942f3
 def _draw_regions(ax: Axes, tree: Tree, leaves: Ints, edges: list, strength: float) -> None:
     distinct, which = np.unique(leaves, return_inverse=True)
     colors = np.array([to_rgb(tint(node_color(tree, m), strength)) for m in distinct])
     ax.pcolormesh(*edges, colors[which.reshape(leaves.shape).T], rasterized=leaves.size > 2000)
-    lines = _find_cell_boundaries(leaves, *edges)
+    (x, y), (across, up) = edges, (np.argwhere(np.diff(leaves, axis=axis)) for axis in (0, 1))
+    lines = [[(x[i + 1], y[j]), (x[i + 1], y[j + 1])] for i, j in across]
+    lines += [[(x[i], y[j + 1]), (x[i + 1], y[j + 1])] for i, j in up]
     ax.add_collection(LineCollection(lines, color=INK, lw=1 if len(distinct) < 40 else 0.3))
 
 # %% ../../nbs/internals/plots/07_partition.ipynb #57b71fb7

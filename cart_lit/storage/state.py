@@ -4,10 +4,10 @@
 
 # %% auto #0
 __all__ = ['FORMAT', 'SHAPE', 'NUMBERS', 'ESTIMATORS', 'read_array', 'write_schema', 'read_schema', 'write_params',
-           'read_stored_params', 'write_tree', 'read_counts', 'read_tree', 'join_outputs', 'write_condition',
-           'write_rule_set', 'read_positions', 'read_shares', 'read_condition', 'read_rule', 'read_rule_set',
-           'check_format', 'migrate_format_2', 'read_format_1', 'open_part', 'adopt_parameters', 'migrate_engine',
-           'migrate_attributes', 'open_attributes', 'write_part', 'reduce_model', 'restore_model']
+           'read_stored_params', 'write_tree', 'read_counts', 'read_tree', 'join_outputs', 'write_rule_set',
+           'read_positions', 'read_shares', 'read_condition', 'read_rule', 'read_rule_set', 'check_format',
+           'migrate_format_2', 'read_format_1', 'open_part', 'adopt_parameters', 'migrate_engine', 'migrate_attributes',
+           'open_attributes', 'write_part', 'reduce_model', 'restore_model']
 
 # %% ../../nbs/internals/storage/01_state.ipynb #72ddd2d1
 from collections.abc import Mapping
@@ -172,16 +172,14 @@ def join_outputs(trees: list[Tree]) -> Tree:
     return stack_outputs(trees)
 
 # %% ../../nbs/internals/storage/01_state.ipynb #a0012eab
-def write_condition(condition: Condition) -> dict[str, Any]:
-    if condition.codes is not None:
-        return {"feature": condition.feature, "codes": sorted(condition.codes)}
-    side = "up_to" if condition.up_to < np.inf else "above"
-    return {"feature": condition.feature, side: getattr(condition, side)}
-
-
 def write_rule_set(rules: RuleSet) -> dict[str, Any]:
     def write_rule(rule: Rule) -> dict[str, Any]:
-        return vars(rule) | {"conditions": list(map(write_condition, rule.conditions))}
+        conditions = []
+        for c in rule.conditions:
+            bound = {"up_to": c.up_to} if c.up_to < np.inf else {"above": c.above}
+            test: dict = bound if c.codes is None else {"codes": sorted(c.codes)}
+            conditions.append({"feature": c.feature} | test)
+        return vars(rule) | {"conditions": conditions}
 
     return {each.name: getattr(rules, each.name) for each in fields(rules)} | {
         "format": FORMAT,
