@@ -206,7 +206,7 @@ def fit_rules(data: Dataset, params: TreeParams, engine: C50Engine) -> RuleSet:
     leftover = proportions(compute_precisions(smoothed, weighting))
     is_used, total = np.zeros(data.X.shape[::-1], bool), np.sort(data.weights).sum()
     for rule, rows in found:
-        is_used[np.ix_([condition.feature for condition in rule.conditions], rows)] = True
+        is_used[[[condition.feature] for condition in rule.conditions], rows] = True
     has_weights = (data.weights != (1 if data.counts is None else data.counts)).any()
     return RuleSet(
         data.schema,

@@ -86,7 +86,7 @@ def write_schema(schema: Schema) -> dict[str, Any]:
 def read_schema(state: dict) -> Schema:
     columns = []
     for column in state["columns"]:
-        given = {part.name: column[part.name] for part in fields(Column)}
+        given: Any = {part.name: column[part.name] for part in fields(Column)}
         columns.append(Column(**given | {"levels": _read_tuple(given["levels"], "levels")}))
     classes = _read_tuple(state["classes"], "classes")
     return Schema(tuple(columns), classes, state["named"], state["target"])
