@@ -12,7 +12,7 @@ __all__ = ['CLASS_WEIGHT', 'CLASS_WEIGHTS', 'CLASSIFIER_CONSTRAINTS', 'REGRESSOR
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from sklearn.metrics import get_scorer_names
@@ -172,10 +172,6 @@ def _encode(self: "BaseCART", X: Any, y: Any, sample_weight: Any) -> Dataset:
     data = encode_training(tree.schema, X, y, sample_weight, type(self).__name__)
     return weigh_dataset(data, tree.params)
 
-
-def _copy_with(self: CART, tree: Tree) -> CART:
-    return copy(self)._adopt(tree)
-
 # %% ../../nbs/internals/estimators/02_cart.ipynb #144b37cd
 def split(
     self: CART,
@@ -333,7 +329,6 @@ class BaseCART(BaseTree):
     __sklearn_tags__ = __sklearn_tags__
     _prepare = _prepare
     _encode = _encode
-    _copy_with = _copy_with
     fit = fit
     set_params = set_params
     max_features_ = property(max_features_)
@@ -342,6 +337,9 @@ class BaseCART(BaseTree):
     grow = grow
     refit = refit
     round_thresholds = round_thresholds
+
+    def _copy_with(self, tree: Tree) -> Self:
+        return copy(self)._adopt(tree)
 
 # %% ../../nbs/internals/estimators/02_cart.ipynb #bda68569
 @complete_docstring()

@@ -126,8 +126,7 @@ def _plan(
 ) -> SizeSearch:
     data = weigh_dataset(given, params)
     folds = make_folds(self.cv, data, params, groups, seed)
-    engine = self._make_engine()
-    return SizeSearch(data, given.weights, folds, engine)
+    return SizeSearch(data, given.weights, folds, self._make_engine())
 
 # %% ../../nbs/internals/estimators/05_cross_validated.ipynb #180a2520
 def _make_plain(self: "BaseCARTCV", params: TreeParams) -> BaseCART:

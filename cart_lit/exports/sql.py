@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['MAX_SQL_NODES', 'count_nesting', 'write_branch_test', 'write_cases', 'write_tree_sql', 'choose_sql_class',
-           'check_sql_names', 'write_assumptions', 'export_sql']
+           'write_assumptions', 'export_sql']
 
 # %% ../../nbs/internals/exports/04_sql.ipynb #e89b4116
 from collections.abc import Sequence
@@ -97,15 +97,6 @@ def choose_sql_class(schema: Schema, label: Any) -> int:
         raise ValueError(f"label must be one of {list(schema.classes)}, but got {label!r}.")
     return schema.classes.index(label)
 
-# %% ../../nbs/internals/exports/04_sql.ipynb #9ec51888
-def check_sql_names(sql: Dialect, names: list[str]) -> None:
-    seen: dict[object, str] = {}
-    for name in names:
-        if (twin := seen.setdefault(sql.fold_name(name), name)) != name:
-            raise ValueError(
-                f"{sql.name} can't tell {twin!r} from {name!r}. Rename one with feature_names."
-            )
-
 # %% ../../nbs/internals/exports/04_sql.ipynb #f82bc457
 def write_assumptions(sql: Dialect, schema: Schema, features: set[int]) -> str:
     columns = [schema.columns[j] for j in sorted(features)]
@@ -150,7 +141,12 @@ def export_sql(
         raise ValueError("label chooses a probability. Add output='probability'.")
     sql = DIALECTS[dialect]
     fitted = rules or as_tree(model, feature_names)
-    check_sql_names(sql, fitted.schema.names)
+    seen: dict[object, str] = {}
+    for name in fitted.schema.names:
+        if (twin := seen.setdefault(sql.fold_name(name), name)) != name:
+            raise ValueError(
+                f"{sql.name} can't tell {twin!r} from {name!r}. Rename one with feature_names."
+            )
     k = choose_sql_class(fitted.schema, label) if output == "probability" else 0
     if isinstance(fitted, Tree):
         features = set(fitted.structure.splits["feature"].tolist())
