@@ -47,7 +47,7 @@ def exact_array(values: Any) -> NDArray:
     may_be_rounded = array.dtype.kind == "f" and (np.abs(array) >= np.float64(2**53)).any()
     return np.asarray(values, object) if array.dtype.kind == "U" or may_be_rounded else array
 
-# %% ../nbs/internals/02_arrays.ipynb #b68942e3
+# %% ../nbs/internals/02_arrays.ipynb #74b38ef9
 def as_vector(values: Any, name: str) -> NDArray:
     """`values` as a one-dimensional array with something in every row."""
     array = exact_array(values)
@@ -58,7 +58,8 @@ def as_vector(values: Any, name: str) -> NDArray:
     if np.ma.is_masked(values):
         refuse_missing(np.ma.getmaskarray(values), name)
     if array.dtype.kind in "OT":
-        refuse_missing(np.array([is_missing(cell) for cell in array.tolist()]), name)
+        if set(map(type, cells := array.tolist())) != {str}:
+            refuse_missing(np.array([is_missing(cell) for cell in cells]), name)
     else:
         refuse_missing(array != array, name)
     return array
@@ -119,10 +120,13 @@ def label_array(labels: Sequence) -> NDArray:
         return array
     return np.fromiter(labels, object)
 
-# %% ../nbs/internals/02_arrays.ipynb #80f401f2
+# %% ../nbs/internals/02_arrays.ipynb #c36648b9
 def as_labels(y: ArrayLike) -> tuple[NDArray, Ints]:
     """The distinct labels in order, and each row's position among them."""
     labels = as_vector(y, "y")
+    if labels.dtype.kind in "bi" and labels.min() >= 0 and labels.max() < 1000:
+        occurs = np.bincount(labels) > 0  # counting is quicker than sorting
+        return np.flatnonzero(occurs).astype(labels.dtype), (occurs.cumsum() - 1).take(labels)
     if labels.dtype.kind not in "OT":
         return np.unique(labels, return_inverse=True)
     cells = labels.tolist()

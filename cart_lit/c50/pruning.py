@@ -6,7 +6,7 @@
 __all__ = ['SLACK', 'look_up_z', 'pessimistic_errors', 'pair_children', 'send_cases', 'sum_pessimistic_errors', 'prune_locally',
            'join_like_leaves', 'compute_error_budget', 'prune_globally']
 
-# %% ../../nbs/internals/c50/02_pruning.ipynb #a0bf3293
+# %% ../../nbs/internals/c50/02_pruning.ipynb #26cca180
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
@@ -21,7 +21,7 @@ from ..learn.class_criteria import ClassCriterion
 from ..learn.pruning import compute_savings, cut_tree
 from ..learn.registry import get_criterion
 from ..learn.scoring import find_first_best
-from ..model.structure import Node, add_upward, traverse
+from ..model.structure import Node, add_upward, list_depth_first, traverse
 from ..model.tree import Tree
 from ..proportions import TIE, class_counts, majority
 
@@ -97,10 +97,15 @@ def prune_locally(task: C50Task, root: Node, cases: Cases) -> None:
         else:
             estimated[node] = as_it_is
 
-# %% ../../nbs/internals/c50/02_pruning.ipynb #8e547a1e
+# %% ../../nbs/internals/c50/02_pruning.ipynb #5ed90450
 def join_like_leaves(task: C50Task, root: Node, cases: Cases) -> None:
+    above_wide: set[Node] = set()  # only a split with three branches or more has any to join
+    for _, node in reversed(list(list_depth_first(root))):
+        if len(node.children) > 2 or not above_wide.isdisjoint(node.children):
+            above_wide.add(node)
+
     def join(node: Node, cases: Cases) -> list[tuple[Node, Cases]]:
-        parts = pair_children(task.X, node, cases)
+        parts = pair_children(task.X, node, cases) if node in above_wide else []
         alike: dict[Node | int, list[int]] = {}
         for b, (child, part) in enumerate(parts):
             counts = class_counts(task.y[part.rows], task.n_classes, part.weights)

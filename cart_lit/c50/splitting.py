@@ -53,7 +53,7 @@ def choose_by_ratio(gains: Floats, information: Floats) -> int | None:
     ratios = np.where(competes, gains, 0) / np.where(competes, information, 1)
     return find_first_best(ratios, TIE)
 
-# %% ../../nbs/internals/c50/01_splitting.ipynb #97393289
+# %% ../../nbs/internals/c50/01_splitting.ipynb #448dad9e
 class Cases(NamedTuple):
     rows: Ints
     weights: Floats
@@ -62,7 +62,10 @@ class Cases(NamedTuple):
 def divide_cases(X: Floats, cases: Cases, split: Split) -> Iterator[Cases]:
     """The cases that go down each branch, with their new weights."""
     branch = split.branches(X[cases.rows, split.feature])
-    unknown = branch == UNDECIDED
+    if not (unknown := branch == UNDECIDED).any():
+        for number in range(branch.max() + 1):
+            yield Cases(cases.rows[goes := branch == number], cases.weights[goes])
+        return
     sizes = np.bincount(branch[~unknown], cases.weights[~unknown])
     for number, share in enumerate(sizes / sizes.sum()):
         goes = unknown | (branch == number)

@@ -39,7 +39,7 @@ from .sorting import count_known, differ, place_of
 if cython.compiled:
     from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
 
-# %% ../../nbs/internals/engine/15_c50_splitting.ipynb #e2076d43
+# %% ../../nbs/internals/engine/15_c50_splitting.ipynb #ec60bb8f
 MOST_BRANCHES = declare(Index, MAX_BRANCHES)
 
 
@@ -61,16 +61,14 @@ class CaseList:
                 raise MemoryError
             self.rows = cast(Cells, self.weights + n + 1)
         else:
-            self.weights, self.rows = (
-                np.empty(n + 1),
-                np.empty((n + 1) * (1 + n_sorted), np.int64),
-            )
+            self.weights = np.empty(n + 1)
+            self.rows = np.empty((n + 1) * (1 + n_sorted), np.int64)
         self.cells = skip_cells(self.rows, n + 1)
 
     def __dealloc__(self) -> None:
         PyMem_Free(self.weights)
 
-# %% ../../nbs/internals/engine/15_c50_splitting.ipynb #d40fab2d
+# %% ../../nbs/internals/engine/15_c50_splitting.ipynb #dcbcee70
 @cclass
 class C50Search(Memory):
     """A task, and room to search one node."""
@@ -93,6 +91,7 @@ class C50Search(Memory):
     branch: Places  # by case, like the next two
     new_places: Places
     bits: Reals
+    totals: Reals  # by class
     sums: Reals  # three for each class
     # The levels of one feature.
     n_levels: Index
@@ -115,43 +114,30 @@ class C50Search(Memory):
         n, k, most = len(task.y), int(task.n_classes), int(MOST_BRANCHES) + 1
         self.matrix, self.y, self.n_classes = Matrix(task.X), self.hold_places(task.y), k
         self.n_features, self.n_sorted = len(task.unordered), np.count_nonzero(~task.unordered)
-        self.unordered, self.min_cases, self.subset = (
-            self.hold_places(task.unordered),
-            task.params.min_cases,
-            task.params.subset,
-        )
+        self.unordered = self.hold_places(task.unordered)
+        self.min_cases = task.params.min_cases
+        self.subset = task.params.subset
         n_codes = 1 + int(np.fmax.reduce(task.X[:, task.unordered], axis=None, initial=0))
-        self.whole_xlogx, self.penalties = (
-            self.hold_reals(tabulate_xlogx(n)),
-            self.hold_reals(tabulate_penalties(n_codes)),
-        )
-        self.label, self.branch, self.new_places = (
-            self.hold_places(n),
-            self.hold_places(n),
-            self.hold_places(n),
-        )
-        self.scores, self.bits, self.sums = (
-            self.hold_reals(4 * self.n_features),
-            self.hold_reals(n),
-            self.hold_reals(3 * k),
-        )
-        self.slots, self.codes = (
-            self.hold_places(np.full(max(n_codes, k + 1), -1)),
-            self.hold_places(n_codes),
-        )
+        self.whole_xlogx = self.hold_reals(tabulate_xlogx(n))
+        self.penalties = self.hold_reals(tabulate_penalties(n_codes))
+        self.label = self.hold_places(n)
+        self.branch = self.hold_places(n)
+        self.new_places = self.hold_places(n)
+        self.scores = self.hold_reals(4 * self.n_features)
+        self.bits = self.hold_reals(n)
+        self.sums = self.hold_reals(3 * k)
+        self.totals = self.hold_reals(k)
+        self.slots = self.hold_places(np.full(max(n_codes, k + 1), -1))
+        self.codes = self.hold_places(n_codes)
         self.counts, self.group = self.hold_reals(n_codes * k), self.hold_places(n_codes)
         self.keys, self.heap = self.hold_reals(n_codes), self.hold_places(n_codes)
         most = most if self.subset else max(most, n_codes)
-        self.merged, self.sizes, self.branch_bits = (
-            self.hold_reals(most * k),
-            self.hold_reals(most),
-            self.hold_reals(most),
-        )
-        self.losses, self.owner, self.number = (
-            self.hold_reals(MOST_BRANCHES**2),
-            self.hold_places(most),
-            self.hold_places(most),
-        )
+        self.merged = self.hold_reals(most * k)
+        self.sizes = self.hold_reals(most)
+        self.branch_bits = self.hold_reals(most)
+        self.losses = self.hold_reals(MOST_BRANCHES**2)
+        self.owner = self.hold_places(most)
+        self.number = self.hold_places(most)
 
 # %% ../../nbs/internals/engine/15_c50_splitting.ipynb #17f80227
 def tabulate_penalties(n_codes: Index) -> Floats:
@@ -164,7 +150,7 @@ def tabulate_penalties(n_codes: Index) -> Floats:
         )
     return table
 
-# %% ../../nbs/internals/engine/15_c50_splitting.ipynb #4aba6ce1
+# %% ../../nbs/internals/engine/15_c50_splitting.ipynb #596f7b7f
 @cfunc
 @nogil
 def label_cases(search: C50Search, cases: CaseList) -> cython.void:
@@ -175,8 +161,10 @@ def label_cases(search: C50Search, cases: CaseList) -> cython.void:
     for k in range(search.n_classes):
         if number[k] == 0:
             number[k], search.n_present = search.n_present, search.n_present + 1
+    clear_reals(search.totals, search.n_present)
     for i in range(cases.n):
         search.label[i] = number[search.y[cases.rows[i]]]
+        search.totals[search.label[i]] += cases.weights[i]
     for k in range(search.n_classes):
         number[k] = -1
 
@@ -200,7 +188,7 @@ def count_bits(search: C50Search, left: float, known: float) -> float:
         bits -= sums[k + 2]
     return bits
 
-# %% ../../nbs/internals/engine/15_c50_splitting.ipynb #726fc7da
+# %% ../../nbs/internals/engine/15_c50_splitting.ipynb #5d4fe908
 @cfunc
 @nogil
 def sweep_cases(
@@ -208,49 +196,51 @@ def sweep_cases(
 ) -> Index:
     """Returns the best gap, or -1. Leaves in `scores` its gain, the number of cuts, and the sides' weights."""
     sums, weights, label, bits = search.sums, cases.weights, search.label, search.bits
-    known, size, due, fewest, n_cuts = 0.0, 0.0, 0.0, INF, 0.0
+    known, size, due, fewest, n_cuts = cases.total if n == cases.n else 0.0, 0.0, 0.0, INF, 0.0
     for k in range(search.n_present):
-        sums[3 * k], sums[3 * k + 1], sums[3 * k + 2] = 0, 0, INF
-    for i in range(n):
+        sums[3 * k] = 0
+        sums[3 * k + 1] = search.totals[k] if known else 0.0
+        sums[3 * k + 2] = INF
+    for i in range(n if n < cases.n else 0):
         sums[3 * label[place_of(cells[i])] + 1] += weights[place_of(cells[i])]
         known += weights[place_of(cells[i])]
     least = max(search.min_cases, min(25.0, 0.1 * known / search.n_classes)) * (1 - TINY)
     whole, pace = count_bits(search, 0, known), 1 / log2(3 * max(known, 1.0) * search.n_present)
+    first_size = 0.0
+    first: Index = n  # of the gaps that tie with the best so far
     for i in range(n - 1):
         own, weight = 3 * label[place_of(cells[i])], weights[place_of(cells[i])]
-        sums[own] += weight
+        sums[own], before = sums[own] + weight, size
         sums[own + 2], size, bits[i] = INF, size + weight, INF
         is_cut: Flag = differ(cells[i], cells[i + 1]) & (min(size, known - size) >= least)
         n_cuts += 1.0 if is_cut else 0.0
         if is_cut and size >= due:
             bits[i] = count_bits(search, size, known)
+            if bits[i] < fewest - TINY * cases.total:
+                first, first_size = i, before
             fewest = min(fewest, bits[i])
             safe = (
                 bits[i] - fewest - 2 * TINY * cases.total
             ) * pace  # less weight can't catch up
             due = size + safe if safe >= 1 else 0.0
-    size = 0
-    for i in range(n - 1 if n_cuts else 0):
+    size = first_size
+    for i in range(first, n - 1):
         size += weights[place_of(cells[i])]
         if bits[i] <= fewest + TINY * cases.total:
-            scores[0], scores[1], scores[2], scores[3] = (
-                (whole - fewest) / cases.total,
-                n_cuts,
-                size,
-                known - size,
-            )
+            scores[0] = (whole - fewest) / cases.total
+            scores[1] = n_cuts
+            scores[2] = size
+            scores[3] = known - size
             return i
     return -1
 
-# %% ../../nbs/internals/engine/15_c50_splitting.ipynb #51e6e125
+# %% ../../nbs/internals/engine/15_c50_splitting.ipynb #c51a55fe
 @cfunc
 @nogil
 def score_cut(search: C50Search, cases: CaseList, feature: Index, cells: Cells) -> cython.void:
-    n, scores, total = (
-        count_known(cells, cases.n),
-        skip_reals(search.scores, 4 * feature),
-        cases.total,
-    )
+    n = count_known(cells, cases.n)
+    scores = skip_reals(search.scores, 4 * feature)
+    total = cases.total
     gap = (
         sweep_cases(search, cases, cells, n, scores)
         if n and differ(cells[0], cells[n - 1])
@@ -263,11 +253,9 @@ def score_cut(search: C50Search, cases: CaseList, feature: Index, cells: Cells) 
     above = read_value(search.matrix, cases.rows[place_of(cells[gap + 1])], feature)
     lowest = read_value(search.matrix, cases.rows[place_of(cells[0])], feature)
     highest = read_value(search.matrix, cases.rows[place_of(cells[n - 1])], feature)
-    n_gaps, left, right = (
-        (highest / 2 - lowest / 2) / (above / 2 - below / 2),
-        scores[2],
-        scores[3],
-    )
+    n_gaps = (highest / 2 - lowest / 2) / (above / 2 - below / 2)
+    left = scores[2]
+    right = scores[3]
     scores[0] -= log2(n_gaps if n_gaps < scores[1] else scores[1]) / total
     scores[1] = (
         -xlogx(left / total) - xlogx(right / total) - xlogx((total - left - right) / total)
@@ -404,7 +392,7 @@ def count_joint_bits(search: C50Search, a: Index, b: Index) -> float:
         size, bits = size + count, bits - look_up_xlogx(search, count)
     return bits + look_up_xlogx(search, size)
 
-# %% ../../nbs/internals/engine/15_c50_splitting.ipynb #b60346e5
+# %% ../../nbs/internals/engine/15_c50_splitting.ipynb #e54ac9af
 @cfunc
 @nogil
 def merge_branches(search: C50Search, n: Index) -> cython.void:
@@ -423,12 +411,10 @@ def merge_branches(search: C50Search, n: Index) -> cython.void:
         a, b = (a, b + 1) if b + 1 < n else (a + 1, a + 1)
     width = search.n_present
     add_reals(skip_reals(search.merged, a * width), skip_reals(search.merged, b * width), width)
-    sizes[a], sizes[b], bits[a], bits[b] = (
-        sizes[a] + sizes[b],
-        0,
-        count_joint_bits(search, a, a),
-        0,
-    )
+    sizes[a] = sizes[a] + sizes[b]
+    sizes[b] = 0
+    bits[a] = count_joint_bits(search, a, a)
+    bits[b] = 0
     for other in range(n):
         losses[a * n + other] = losses[other * n + a] = -INF
         search.owner[other] = a if search.owner[other] == b else search.owner[other]

@@ -6,7 +6,7 @@
 __all__ = ['HOW_TO_BUILD', 'LONG_WAIT', 'OUTSIDE_GROWTH', 'CART_SUPPORTED', 'C50_SUPPORTED', 'is_outdated', 'load_kernels',
            'choose_kernels', 'suggest_building', 'supports_task', 'report_progress', 'ChoosingEngine']
 
-# %% ../../nbs/internals/engine/01_choice.ipynb #f59e2a50
+# %% ../../nbs/internals/engine/01_choice.ipynb #89e72975
 import json
 import time
 from collections.abc import Iterator
@@ -43,7 +43,7 @@ def is_outdated(binary: Path) -> bool:
         for name, checksum in checksums.items()
     )
 
-# %% ../../nbs/internals/engine/01_choice.ipynb #e6a1f792
+# %% ../../nbs/internals/engine/01_choice.ipynb #58739494
 @cache
 def load_kernels() -> ModuleType | None:
     """The compiled engine, if it was built."""
@@ -55,6 +55,9 @@ def load_kernels() -> ModuleType | None:
         warn_user("The compiled engine is out of date, so it is not used. Run `make engine`.")
         return None
     return kernels
+
+
+load_kernels();  # at import, as any extension module is, and not during the first fit
 
 # %% ../../nbs/internals/engine/01_choice.ipynb #54255c67
 HOW_TO_BUILD = (
@@ -146,10 +149,10 @@ class ChoosingEngine(C50Engine):
                 return kernels.grow_c50_task(task, cases, on_progress, self.n_threads)
             return super().grow_c50(task, cases, on_progress)
 
-    def find_leaves(self, tree: Tree, X: Floats) -> Ints:
+    def route(self, tree: Tree, X: Floats) -> tuple[Ints, bool]:
         if kernels := choose_kernels(self.choice):
             return kernels.route_table(tree.structure, X, self.n_threads)
-        return super().find_leaves(tree, X)
+        return super().route(tree, X)
 
     def find_path(self, tree: Tree, risk: str) -> PruningPath:
         if kernels := choose_kernels(self.choice):

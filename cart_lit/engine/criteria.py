@@ -4,9 +4,9 @@
 
 # %% auto #0
 __all__ = ['EXACT', 'ROUGH', 'USELESS', 'NodeState', 'add_row', 'get_target', 'Levels', 'Kernel', 'add_cells', 'measure_stats',
-           'measure_every_subset', 'ClassKernel', 'count_classes', 'centre_labels', 'GiniKernel', 'xlogx',
-           'tabulate_xlogx', 'EntropyKernel', 'MisclassificationKernel', 'find_mean', 'SquaredErrorKernel',
-           'score_ratio', 'PoissonKernel', 'gather_weights', 'prepare_node']
+           'measure_every_subset', 'ClassKernel', 'count_classes', 'count_two_classes', 'centre_labels', 'GiniKernel',
+           'xlogx', 'tabulate_xlogx', 'EntropyKernel', 'MisclassificationKernel', 'find_mean', 'SquaredErrorKernel',
+           'score_ratio', 'PoissonKernel', 'gather_weights', 'can_sum', 'write_screen', 'prepare_node']
 
 # %% ../../nbs/internals/engine/06_criteria.ipynb #06e69eec
 import cython
@@ -31,7 +31,7 @@ from .sorting import place_of
 from .table import Table
 from ..learn.scoring import purity_floor
 
-# %% ../../nbs/internals/engine/06_criteria.ipynb #3209d81f
+# %% ../../nbs/internals/engine/06_criteria.ipynb #802000c0
 @cclass
 class NodeState(Memory):
     """The node that is being split."""
@@ -53,7 +53,7 @@ class NodeState(Memory):
     slack: float  # for monotonic constraints
     is_whole: Flag  # its statistics are counts of classes
     width: Index  # of the statistics: rows, weight, and then those of each target
-    totals: Reals
+    totals: Reals  # followed by their screen
     # By target.
     offsets: Places
     factors: Reals
@@ -73,18 +73,12 @@ class NodeState(Memory):
 
     def __init__(self, table: Table, width: Index) -> None:
         super().__init__()
-        self.totals, self.offsets = (
-            self.hold_reals(int(width)),
-            self.hold_places(table.n_outputs + 1),
-        )
-        self.factors, self.spreads = (
-            self.hold_reals(table.n_outputs),
-            self.hold_reals(table.n_outputs),
-        )
-        self.listed, self.gains = (
-            self.hold_places(table.n_features),
-            self.hold_reals(table.n_features),
-        )
+        self.totals = self.hold_reals(3 * int(width))
+        self.offsets = self.hold_places(table.n_outputs + 1)
+        self.factors = self.hold_reals(table.n_outputs)
+        self.spreads = self.hold_reals(table.n_outputs)
+        self.listed = self.hold_places(table.n_features)
+        self.gains = self.hold_reals(table.n_features)
         self.segments = self.hold_cells(table.n_features + 1)
 
 # %% ../../nbs/internals/engine/06_criteria.ipynb #3b09eb48
@@ -120,7 +114,7 @@ EXACT = declare(Index, 0)
 ROUGH = declare(Index, 1)
 USELESS = declare(Index, 2)
 
-# %% ../../nbs/internals/engine/06_criteria.ipynb #18a1580d
+# %% ../../nbs/internals/engine/06_criteria.ipynb #5884e5f8
 @cclass
 class Kernel(Memory):
     """A criterion. Each thread has its own, for the running statistics."""
@@ -129,14 +123,14 @@ class Kernel(Memory):
     width: Index  # the most statistics that a node has
     running: Reals
     is_quadratic: Flag  # `scale` gives the gain exactly
-    only_grows: Flag  # a row never lowers a side's weighted impurity
+    has_screen: Flag  # `scale_of` bounds the gain, and a side may be found by subtraction
     by_rows: Flag  # no sums are sufficient
 
     def __init__(self, table: Table, criteria: tuple) -> None:
         super().__init__()
         self.table, self.width = table, 2 + sum([max(1, own.n_classes) for own in criteria])
         self.running = self.hold_reals(14 * int(self.width))
-        self.is_quadratic = self.only_grows = self.by_rows = False
+        self.is_quadratic = self.has_screen = self.by_rows = False
 
     @cfunc
     @nogil
@@ -161,6 +155,12 @@ class Kernel(Memory):
     def weigh_sum(self, node: NodeState, weight: float, total: float) -> float:
         """The same, from the one sum."""
         return 0
+
+    @cfunc
+    @nogil
+    def scale_of(self, mean: float) -> float:
+        """What a statistic's squared distance from its mean is worth, at most."""
+        return 1
 
     @cfunc
     @nogil
@@ -246,7 +246,7 @@ def measure_every_subset(
             )
         measure_stats(kernel, node, stats, skip_reals(sides, 4 * subset))
 
-# %% ../../nbs/internals/engine/06_criteria.ipynb #52771939
+# %% ../../nbs/internals/engine/06_criteria.ipynb #a42a1184
 @cclass
 class ClassKernel(Kernel):
     n_classes: Places
@@ -259,24 +259,22 @@ class ClassKernel(Kernel):
         self.floors = self.hold_reals(
             [purity_floor(own.formula, own.n_classes) for own in criteria]
         )
-        self.numbers, self.only_grows = self.hold_places(int(self.width)), True
+        self.numbers, self.has_screen = self.hold_places(int(self.width)), True
 
     @cfunc
     @nogil
     def prepare(self, node: NodeState, t: Index) -> float:
-        n_present = count_classes(self.table, node, t, self.n_classes[t], self.numbers)
+        if self.width == 4 and self.table.n_outputs == 1:
+            n_present = count_two_classes(self.table, node)
+        else:
+            n_present = count_classes(self.table, node, t, self.n_classes[t], self.numbers)
         node.is_whole = self.table.is_equal and self.table.n_outputs == 1
         if n_present == 2 and self.table.n_outputs == 1:
             centre_labels(self.table, node)
-            node.scale = self.find_scale(node.mean * (node.totals[2] / node.weight))
+            node.scale = self.scale_of(node.mean) + self.scale_of(node.totals[2] / node.weight)
         if n_present == 1:
             return -1
         return self.weigh(node, node.totals, node.offsets[t], node.offsets[t + 1]) / node.weight
-
-    @cfunc
-    @nogil
-    def find_scale(self, variance: float) -> float:
-        return INF
 
     @cfunc
     @nogil
@@ -328,7 +326,20 @@ def count_classes(
     node.offsets[t + 1] = first + n_present
     return n_present
 
-# %% ../../nbs/internals/engine/06_criteria.ipynb #dead7c63
+# %% ../../nbs/internals/engine/06_criteria.ipynb #84e880f0
+@cfunc
+@nogil
+def count_two_classes(table: Table, node: NodeState) -> Index:
+    """The same in one pass, for the commonest case."""
+    zeros, ones = 0.0, 0.0
+    for place in range(node.start, node.stop):
+        label, weight = table.y[table.rows[place]], table.weight[place]
+        table.slot[place], table.term[place] = 2 + cast(Index, label), weight
+        zeros, ones = zeros + weight * (1 - label), ones + weight * label
+    node.totals[2], node.totals[3], node.offsets[1] = zeros, ones, 4
+    return 2 if zeros and ones else 1
+
+# %% ../../nbs/internals/engine/06_criteria.ipynb #ebb111a4
 @cfunc
 @nogil
 def centre_labels(table: Table, node: NodeState) -> cython.void:
@@ -336,11 +347,10 @@ def centre_labels(table: Table, node: NodeState) -> cython.void:
     ones, zeros = node.totals[3] / node.weight, node.totals[2] / node.weight
     node.mean = node.centre = ones
     for place in range(node.start, node.stop):
-        table.centred[place] = table.weight[place] * (
-            zeros if table.slot[place] == 3 else -ones
-        )
+        label = cast(float, table.slot[place] - 2)
+        table.centred[place] = table.weight[place] * (label * zeros - (1 - label) * ones)
 
-# %% ../../nbs/internals/engine/06_criteria.ipynb #2408ae73
+# %% ../../nbs/internals/engine/06_criteria.ipynb #1c7ece77
 @cclass
 class GiniKernel(ClassKernel):
     def __init__(self, table: Table, criteria: tuple) -> None:
@@ -355,11 +365,6 @@ class GiniKernel(ClassKernel):
             squares += stats[k] * stats[k]
         return stats[1] - squares / stats[1]
 
-    @cfunc
-    @nogil
-    def find_scale(self, variance: float) -> float:
-        return 2
-
 # %% ../../nbs/internals/engine/06_criteria.ipynb #d5c6cbdf
 @cfunc
 @nogil
@@ -371,7 +376,7 @@ def tabulate_xlogx(n: Index) -> object:
     counts = np.arange(n + 1.0)
     return counts * np.log2(np.maximum(counts, 1))
 
-# %% ../../nbs/internals/engine/06_criteria.ipynb #793cac5e
+# %% ../../nbs/internals/engine/06_criteria.ipynb #e879eb04
 @cclass
 class EntropyKernel(ClassKernel):
     whole_xlogx: Reals
@@ -404,10 +409,10 @@ class EntropyKernel(ClassKernel):
 
     @cfunc
     @nogil
-    def find_scale(self, variance: float) -> float:
-        return 1 / (variance * log(2.0))
+    def scale_of(self, mean: float) -> float:
+        return 1 / (mean * log(2.0)) if mean > 0 else 0.0
 
-# %% ../../nbs/internals/engine/06_criteria.ipynb #647473fd
+# %% ../../nbs/internals/engine/06_criteria.ipynb #a864b331
 @cclass
 class MisclassificationKernel(ClassKernel):
     @cfunc
@@ -422,6 +427,11 @@ class MisclassificationKernel(ClassKernel):
     @nogil
     def weigh_sum(self, node: NodeState, weight: float, total: float) -> float:
         return min(total, weight - total)
+
+    @cfunc
+    @nogil
+    def scale_of(self, mean: float) -> float:
+        return INF
 
 # %% ../../nbs/internals/engine/06_criteria.ipynb #bb72001f
 @cfunc
@@ -444,12 +454,12 @@ def find_mean(table: Table, node: NodeState, t: Index) -> Flag:
     node.centre, node.offsets[t + 1] = anchor + total, 3 + t
     return varies
 
-# %% ../../nbs/internals/engine/06_criteria.ipynb #6d3217f9
+# %% ../../nbs/internals/engine/06_criteria.ipynb #1d22148e
 @cclass
 class SquaredErrorKernel(Kernel):
     def __init__(self, table: Table, criteria: tuple) -> None:
         super().__init__(table, criteria)
-        self.is_quadratic = True
+        self.is_quadratic = self.has_screen = True
 
     @cfunc
     @nogil
@@ -539,7 +549,32 @@ def gather_weights(table: Table, node: NodeState) -> cython.void:
     node.share = total / table.total_weight / table.n_outputs
     node.min_weight = table.min_weight_leaf * (node.weight / total)
 
-# %% ../../nbs/internals/engine/06_criteria.ipynb #20bee46b
+# %% ../../nbs/internals/engine/06_criteria.ipynb #2209e916
+@cfunc
+@nogil
+def can_sum(table: Table, node: NodeState, by_levels: Flag) -> Flag:
+    """Whether one sum, a weight and a position tell all that matters of a side."""
+    knows_rows = table.is_equal or not (by_levels or table.has_counts)
+    return node.scale > 0 and (knows_rows or table.min_rows_leaf <= 1)
+
+# %% ../../nbs/internals/engine/06_criteria.ipynb #92d8b319
+@cfunc
+@nogil
+def write_screen(kernel: Kernel, node: NodeState, totals: Reals) -> cython.void:
+    """After `totals`, write each statistic's scale, and then its scale times its mean.
+
+    Two entries that no statistic uses take the weighted impurity, and the sum of scale · mean².
+    """
+    scales, pulls = skip_reals(totals, node.width), skip_reals(totals, 2 * node.width)
+    measure_stats(kernel, node, totals, kernel.running)
+    scales[0], scales[1] = kernel.running[2], 0
+    for k in range(2, node.width):
+        mean = totals[k] / totals[1]
+        scales[k] = kernel.scale_of(mean)
+        pulls[k] = scales[k] * mean
+        scales[1] += pulls[k] * mean
+
+# %% ../../nbs/internals/engine/06_criteria.ipynb #92749962
 @cfunc
 @nogil
 def prepare_node(kernel: Kernel, table: Table, node: NodeState) -> Flag:
@@ -556,6 +591,8 @@ def prepare_node(kernel: Kernel, table: Table, node: NodeState) -> Flag:
         node.impurity += max(impurity, 0.0)
         node.tolerance += TINY * max(impurity, kernel.get_floor(t))
     node.width = node.offsets[table.n_outputs]
+    if varies and kernel.has_screen and not can_sum(table, node, False):
+        write_screen(kernel, node, node.totals)
     if table.has_signs:
         least, greatest = INF, -INF
         for place in range(node.start, node.stop):

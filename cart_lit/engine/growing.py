@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['WORK', 'KERNELS', 'Builder', 'set_node', 'is_open', 'open_node', 'search_node', 'place_split', 'measure_branch',
            'find_larger', 'push_children', 'split_node', 'grow_stack', 'measure_work', 'find_kernel', 'Growth',
-           'push_node', 'collect_results', 'grow_small', 'search_some', 'partition_some', 'search_large', 'split_large',
-           'grow_freely', 'grow_best_first', 'pack_splits', 'join_chunks', 'grow_task']
+           'push_node', 'collect_results', 'grow_small', 'search_some', 'partition_some', 'search_one',
+           'search_large_drawn', 'search_large', 'split_large', 'grow_freely', 'grow_best_first', 'pack_splits',
+           'join_chunks', 'grow_task']
 
-# %% ../../nbs/internals/engine/12_growing.ipynb #29f70eb4
+# %% ../../nbs/internals/engine/12_growing.ipynb #c0f93079
 import heapq
 import threading
 from functools import partial
@@ -39,12 +40,13 @@ from cart_lit.engine.memory import (
     Memory,
     Places,
     Reals,
+    check_signals,
+    pop_heap,
     skip_cells,
     skip_reals,
 )
 from cart_lit.engine.partition import (
     Records,
-    get_count,
     partition_cells,
     partition_sorted,
     record_node,
@@ -57,6 +59,7 @@ from .quantiles import QuantileKernel
 from .sorting import place_of
 from cart_lit.engine.splitter import (
     choose_feature,
+    draw_order,
     list_features,
     load_cells,
     search_drawn,
@@ -79,8 +82,8 @@ from cart_lit.learn.regression_criteria import (
 from ..learn.splitter import GrowTask, OpenNode
 from ..model.structure import LEVEL, SPLIT, Node, TreeStructure, flatten
 
-# %% ../../nbs/internals/engine/12_growing.ipynb #f93c9b40
-WORK = declare(float, 4e7)  # cells, in one call
+# %% ../../nbs/internals/engine/12_growing.ipynb #9a4a2573
+WORK = declare(cython.double, 4e7)  # cells, in one call
 
 
 @cclass
@@ -105,24 +108,20 @@ class Builder(Memory):
         self.table, self.kernel, self.worker = table, kernel, Worker(table, kernel)
         self.node, self.records = NodeState(table, kernel.width), Records(table)
         self.stack, self.n_waiting = self.hold_reals(8 * (self.records.room + 3)), 0
-        self.keys, self.heap = (
-            self.hold_reals(table.n_features),
-            self.hold_places(table.n_features),
-        )
+        self.keys = self.hold_reals(table.n_features)
+        self.heap = self.hold_places(table.n_features)
         self.spare = (
             self.hold_cells(n_stored) if n_stored > table.n_places else self.worker.regrouped
         )
         self.cost = 10 if kernel.by_rows else max(1, kernel.width // 3)
 
-# %% ../../nbs/internals/engine/12_growing.ipynb #5f88cd2d
+# %% ../../nbs/internals/engine/12_growing.ipynb #a422ecaf
 @cfunc
 @nogil
 def set_node(node: NodeState, own: Reals) -> cython.void:
-    node.start, node.stop, node.depth = (
-        cast(Index, own[0]),
-        cast(Index, own[1]),
-        cast(Index, own[2]),
-    )
+    node.start = cast(Index, own[0])
+    node.stop = cast(Index, own[1])
+    node.depth = cast(Index, own[2])
     node.seed, node.low, node.high = cast(Cell, own[3]), own[4], own[5]
     node.first_stored, node.last_stored = cast(Index, own[6]), cast(Index, own[7])
 
@@ -171,7 +170,7 @@ def place_split(worker: Worker, table: Table, node: NodeState, i: Index, cells: 
         gain = search_rows(worker, table, node, feature, cells)
     return False
 
-# %% ../../nbs/internals/engine/12_growing.ipynb #7974219e
+# %% ../../nbs/internals/engine/12_growing.ipynb #379cebd1
 @cfunc
 @nogil
 def measure_branch(
@@ -189,20 +188,19 @@ def measure_branch(
 @cfunc
 @nogil
 def find_larger(table: Table, node: NodeState) -> Index:
-    lead = 0.0
+    lead: Cell = 0
     for place in range(node.start, node.stop):
-        lead += get_count(table, place) * (2 * table.new_places[place] - 1)
+        n_rows: Cell = cast(Cell, table.count[place]) if table.has_counts else 1
+        lead += n_rows * (2 * table.new_places[place] - 1)
     return lead >= 0
 
-# %% ../../nbs/internals/engine/12_growing.ipynb #7a4b7336
+# %% ../../nbs/internals/engine/12_growing.ipynb #ccee639e
 @cfunc
 @nogil
 def push_children(builder: Builder, node: NodeState, sign: Index, bound: float) -> cython.void:
     """Put the right child on the stack, and then the left, and divide the stored cells."""
-    cells, n = (
-        skip_cells(builder.table.stored, node.first_stored),
-        node.last_stored - node.first_stored,
-    )
+    cells = skip_cells(builder.table.stored, node.first_stored)
+    n = node.last_stored - node.first_stored
     between = node.first_stored + partition_cells(
         cells, n, builder.table.new_places, builder.middle, builder.spare
     )
@@ -295,24 +293,20 @@ def find_kernel(criterion: Criterion) -> type | None:
     kernel = KERNELS.get(type(parts[0]))
     return None if kernel is QuantileKernel and len(parts) > 1 else kernel
 
-# %% ../../nbs/internals/engine/12_growing.ipynb #1be063ae
+# %% ../../nbs/internals/engine/12_growing.ipynb #18d034f7
 class Growth:
     """A task that has been laid out, and what has been grown of it."""
 
     def __init__(self, task: GrowTask, threads: Threads, on_progress: Progress) -> None:
-        self.threads, self.on_progress, self.local, self.chunks = (
-            threads,
-            on_progress,
-            threading.local(),
-            [],
-        )
+        self.threads = threads
+        self.on_progress = on_progress
+        self.local = threading.local()
+        self.chunks = []
         root = OpenNode(np.arange(len(task.X)), seed=task.params.seed)
         self.starts = [root] if task.open_nodes is None else task.open_nodes
         source = np.concatenate([np.empty(0, np.intp), *[own.rows for own in self.starts]])
-        sizes, own = (
-            [len(start.rows) for start in self.starts],
-            slice(None) if task.open_nodes is None else source,
-        )
+        sizes = [len(start.rows) for start in self.starts]
+        own = slice(None) if task.open_nodes is None else source
         self.kernel = find_kernel(task.target.criterion)
         self.criteria = getattr(task.target.criterion, "parts", (task.target.criterion,))
         table: Table = Table()
@@ -378,7 +372,23 @@ def partition_some(
     with nogil:
         partition_sorted(builder.table, node, middle, first, last, builder.spare)
 
-# %% ../../nbs/internals/engine/12_growing.ipynb #11ea069d
+# %% ../../nbs/internals/engine/12_growing.ipynb #ca3665ce
+def search_one(growth: Growth, node: NodeState, i: Index) -> None:
+    search_some(growth, node, i, i + 1)
+
+
+def search_large_drawn(growth: Growth, builder: Builder, node: NodeState) -> None:
+    """As `search_drawn`, with a call for each feature, so that threads and Ctrl-C get their turn."""
+    draw_order(node, builder.keys, builder.heap)
+    order = [pop_heap(builder.keys, builder.heap, n) for n in range(node.n_listed, 0, -1)]
+    n_wanted = builder.table.max_features
+    while order and n_wanted:
+        drawn, order = order[:n_wanted], order[n_wanted:]
+        for i, _ in zip(drawn, growth.threads.map(partial(search_one, growth, node), drawn)):
+            n_wanted -= node.gains[i] > -INF
+            check_signals()
+
+# %% ../../nbs/internals/engine/12_growing.ipynb #9e738fa0
 def search_large(growth: Growth, top: tuple) -> tuple:
     """Search a node with all the threads. Returns its listed feature or -1, the gain, and the decrease."""
     builder: Builder = growth.get_builder()
@@ -386,12 +396,17 @@ def search_large(growth: Growth, top: tuple) -> tuple:
     push_node(builder, top)
     with nogil:
         may_split = open_node(builder, table, node)
-        if may_split and table.max_features:
-            search_node(builder, table, node)
-    if may_split and node.n_listed and not table.max_features:
-        size = int(measure_work(builder, node) / node.n_listed)
+    if not (may_split and node.n_listed):
+        return -1, 0.0, 0.0
+    size = int(measure_work(builder, node) / node.n_listed)
+    if not table.max_features:
         growth.threads.share(partial(search_some, growth, node), node.n_listed, size)
-    if not may_split or (chosen := choose_feature(table, node)) < 0:
+    elif size > WORTH_SHARING:
+        search_large_drawn(growth, builder, node)
+    else:
+        with nogil:
+            search_node(builder, table, node)
+    if (chosen := choose_feature(table, node)) < 0:
         return -1, 0.0, 0.0
     gain = node.gains[chosen]
     return chosen, gain, node.share * gain if gain > node.tolerance else 0.0
@@ -454,15 +469,15 @@ def grow_best_first(growth: Growth, tops: list, n_splits: Index) -> None:
         tops = split_large(growth, chosen if n_splits > 0 else -1)
         n_splits -= bool(tops)
 
-# %% ../../nbs/internals/engine/12_growing.ipynb #4c31174e
+# %% ../../nbs/internals/engine/12_growing.ipynb #dff4fe95
 def pack_splits(values: Floats) -> np.ndarray:
-    feature, threshold, distance, missing, flipped, agreement, majority, n_levels = values.T
+    feature, threshold, distance, missing, flipped, agreement, adjusted, n_levels = values.T
     splits = np.zeros(len(values), SPLIT)
     splits["feature"], splits["threshold"], splits["n_levels"] = feature, threshold, n_levels
     splits["missing"], splits["flipped"] = missing, flipped
     splits["margin"] = np.ldexp(0.5, np.frexp(distance)[1]) * (distance > 0)
     splits["agreement"] = np.rint(agreement * 1e8 + 1e-3) / 1e8
-    splits["adjusted"] = np.rint((agreement - majority) / (1 - majority) * 1e8 + 1e-3) / 1e8
+    splits["adjusted"] = np.rint(adjusted * 1e8 + 1e-3) / 1e8
     return splits
 
 # %% ../../nbs/internals/engine/12_growing.ipynb #1d618a1b

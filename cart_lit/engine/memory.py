@@ -27,10 +27,10 @@ Cells = typedef(cython.p_longlong)
 Places = typedef(cython.p_int)
 Codes = typedef(cython.p_uchar)
 
-# %% ../../nbs/internals/engine/02_memory.ipynb #95b858e4
-INF = declare(float, np.inf)
-NAN = declare(float, np.nan)
-TINY = declare(float, TIE)
+# %% ../../nbs/internals/engine/02_memory.ipynb #aacec596
+INF = declare(cython.double, np.inf)
+NAN = declare(cython.double, np.nan)
+TINY = declare(cython.double, TIE)
 
 # %% ../../nbs/internals/engine/02_memory.ipynb #c01028a9
 @cfunc
@@ -91,7 +91,7 @@ def skip_places(places: Places, n: Index) -> Places:
     else:
         return places[n:]
 
-# %% ../../nbs/internals/engine/02_memory.ipynb #2d607273
+# %% ../../nbs/internals/engine/02_memory.ipynb #c9148219
 @cclass
 class Memory:
     """Keeps alive the arrays that its pointers point into. Each method takes a size or an array."""
@@ -104,7 +104,7 @@ class Memory:
     @cfunc
     def keep(self, given: object, dtype: object) -> object:
         if isinstance(given, int):
-            array = np.empty(given + 1, dtype)
+            array = np.empty(given + 1, dtype)  # a loop with no branch may write one too many
         else:
             array = np.require(given, dtype, "CA").reshape(-1)
         self.arrays.append(array)
@@ -125,16 +125,17 @@ class Memory:
     def hold_places(self, given: object) -> Places:
         return point_to_places(self.keep(given, np.int32))
 
-# %% ../../nbs/internals/engine/02_memory.ipynb #ad4eb329
+# %% ../../nbs/internals/engine/02_memory.ipynb #44665742
 @cclass
 class Matrix(Memory):
     values: Reals
+    n_columns: Index
     row_step: Index
     column_step: Index
 
     def __init__(self, X: object) -> None:
         super().__init__()
-        is_by_column = X.flags.f_contiguous
+        is_by_column, self.n_columns = X.flags.f_contiguous and len(X) > 1, X.shape[1]
         self.values = self.hold_reals(X.T if is_by_column else X)
         self.row_step, self.column_step = (1, len(X)) if is_by_column else (X.shape[1], 1)
 

@@ -5,17 +5,19 @@
 # %% auto #0
 __all__ = ['Records', 'record_node', 'record_split', 'record_level', 'find_midpoint', 'record_threshold', 'record_subset',
            'get_count', 'get_weight', 'agree_by_threshold', 'agree_by_levels', 'measure_surrogate', 'place_rows',
-           'record_surrogate', 'record_surrogates', 'renumber_places', 'partition_cells', 'partition_sorted']
+           'record_surrogate', 'record_surrogates', 'renumber_places', 'move_cell', 'partition_cells',
+           'partition_sorted']
 
-# %% ../../nbs/internals/engine/11_partition.ipynb #884c01da
+# %% ../../nbs/internals/engine/11_partition.ipynb #a993a9aa
 import cython
-from cython import cast, cclass, cfunc, nogil
+from cython import cast, cclass, cfunc, declare, nogil
 
 from .categorical import find_runs
 from .criteria import NodeState
 from cart_lit.engine.memory import (
     INF,
     TINY,
+    Cell,
     Cells,
     Flag,
     Index,
@@ -34,13 +36,13 @@ from .splitter import load_cells
 from .sweeps import Worker, offer_gain, start_search
 from .table import Table, get_sorted, get_value
 
-# %% ../../nbs/internals/engine/11_partition.ipynb #ed88aaea
+# %% ../../nbs/internals/engine/11_partition.ipynb #b1d7e6e5
 @cclass
 class Records(Memory):
     """The nodes that a thread has made, in depth-first order."""
 
     nodes: Places  # start, stop, depth, number of splits, fallback
-    splits: Reals  # feature, threshold, distance to the next value, missing, flipped, agreement, majority, levels
+    splits: Reals  # feature, threshold, distance to the next value, missing, flipped, agreement, adjusted, levels
     levels: Places  # code, branch
     n_nodes: Index
     n_splits: Index
@@ -50,10 +52,8 @@ class Records(Memory):
     def __init__(self, table: Table) -> None:
         super().__init__()
         self.room, n_splits = min(2 * table.n_places, 2**16), 1 + table.max_surrogates
-        self.nodes, self.splits = (
-            self.hold_places(5 * self.room + 5),
-            self.hold_reals(8 * (self.room + n_splits)),
-        )
+        self.nodes = self.hold_places(5 * self.room + 5)
+        self.splits = self.hold_reals(8 * (self.room + n_splits))
         self.levels = self.hold_places(2 * (self.room + n_splits * table.max_units))
         self.n_nodes = self.n_splits = self.n_levels = 0
 
@@ -67,20 +67,18 @@ class Records(Memory):
         self.n_nodes = self.n_splits = self.n_levels = 0
         return tuple([array.copy() for array in taken])
 
-# %% ../../nbs/internals/engine/11_partition.ipynb #35fd3c46
+# %% ../../nbs/internals/engine/11_partition.ipynb #bb713fa0
 @cfunc
 @nogil
 def record_node(
     records: Records, node: NodeState, n_splits: Index, fallback: Index
 ) -> cython.void:
     own = skip_places(records.nodes, 5 * records.n_nodes)
-    own[0], own[1], own[2], own[3], own[4] = (
-        node.start,
-        node.stop,
-        node.depth,
-        n_splits,
-        fallback,
-    )
+    own[0] = node.start
+    own[1] = node.stop
+    own[2] = node.depth
+    own[3] = n_splits
+    own[4] = fallback
     records.n_nodes += 1
 
 
@@ -89,7 +87,7 @@ def record_node(
 def record_split(records: Records, feature: Index) -> Reals:
     split = skip_reals(records.splits, 8 * records.n_splits)
     clear_reals(split, 8)
-    split[0], split[3], split[5] = feature, -1, 1
+    split[0], split[3], split[5], split[6] = feature, -1, 1, 1
     records.n_splits += 1
     return split
 
@@ -103,19 +101,16 @@ def record_level(records: Records, code: float, branch: Index) -> cython.void:
     records.n_levels += 1
     records.splits[8 * records.n_splits - 1] += 1
 
-# %% ../../nbs/internals/engine/11_partition.ipynb #a32622d6
+# %% ../../nbs/internals/engine/11_partition.ipynb #479a2487
 @cfunc
 @nogil
 def find_midpoint(low: float, high: float) -> float:
-    middle, scale = low / 2 + high / 2, 1.0
-    for _ in range(22):  # powers of ten are exact up to here
-        if max(abs(low), abs(high)) * scale >= 1e15:
-            break
-        a, b = round_even(low * scale), round_even(high * scale)
-        if a / scale == low and b / scale == high:
-            middle = (a + b) / (2 * scale)
-            break
+    middle, scale, size = low / 2 + high / 2, 1.0, max(abs(low), abs(high))
+    while scale < 1e21 and size * (scale * 10) < 1e15:  # powers of ten are exact up to here
         scale *= 10
+    a, b = round_even(low * scale), round_even(high * scale)
+    if size < 1e15 and a / scale == low and b / scale == high:  # both are short decimals
+        middle = (a + b) / (2 * scale)
     return (middle if low <= middle < high else low) + 0.0  # never -0.0
 
 # %% ../../nbs/internals/engine/11_partition.ipynb #fd38b639
@@ -220,12 +215,13 @@ def agree_by_levels(
         agreeing += max(left, right)
     return agreeing
 
-# %% ../../nbs/internals/engine/11_partition.ipynb #c8f597cd
+# %% ../../nbs/internals/engine/11_partition.ipynb #ba7d8e04
 @cfunc
 @nogil
 def measure_surrogate(
-    worker: Worker, table: Table, node: NodeState, i: Index, larger: Index
+    worker: Worker, table: Table, node: NodeState, i: Index, larger: Index, slack: float
 ) -> float:
+    """The most weight that agrees. With `slack`, it also finds the first threshold that ties."""
     cells, n = load_cells(worker, table, node, i), node.stop - node.start
     worker.levels.cells = cells
     if not differ(cells[0], cells[n - 1]):
@@ -235,55 +231,48 @@ def measure_surrogate(
         return agree_by_levels(worker, table, cells, worker.n_known, larger)
     start_search(worker, -INF, -INF, False)
     agree_by_threshold(worker, table, cells, worker.n_known)
+    if slack:
+        start_search(worker, worker.best - slack, -INF, True)
+        agree_by_threshold(worker, table, cells, worker.n_known)
     return worker.best
 
-# %% ../../nbs/internals/engine/11_partition.ipynb #7b4d2615
+# %% ../../nbs/internals/engine/11_partition.ipynb #3670d1d7
 @cfunc
 @nogil
-def place_rows(
-    table: Table, cells: Cells, first: Index, last: Index, branch: Index
-) -> cython.void:
-    """Note `branch`, as -2 or -3, for those of the rows that have none yet."""
+def place_rows(table: Table, cells: Cells, first: Index, last: Index, branch: Index) -> float:
+    """Note `branch`, as -2 or -3, for the rows that have none yet. Returns the weight that disagrees."""
+    wrong = 0.0
     for i in range(first, last):
+        wrong += get_weight(table, place_of(cells[i]), 1 - branch)
         if table.new_places[place_of(cells[i])] == -1:
             table.new_places[place_of(cells[i])] = -2 - branch
+    return wrong
 
-# %% ../../nbs/internals/engine/11_partition.ipynb #f1ff809a
+# %% ../../nbs/internals/engine/11_partition.ipynb #ec3f57a7
 @cfunc
 @nogil
 def record_surrogate(
-    worker: Worker, table: Table, records: Records, feature: Index, slack: float
-) -> Reals:
-    """Record the surrogate that was measured last."""
-    cells, split, starts = (
-        worker.levels.cells,
-        record_split(records, feature),
-        worker.levels.starts,
-    )
+    worker: Worker, table: Table, records: Records, feature: Index, n: Index
+) -> float:
+    """Record the surrogate that was measured last. Returns the weight that it doesn't agree on."""
+    cells, starts, wrong = worker.levels.cells, worker.levels.starts, 0.0
+    split = record_split(records, feature)
+    for i in range(worker.n_known, n):
+        place = place_of(cells[i])
+        wrong += get_weight(table, place, 0) + get_weight(table, place, 1)
     if table.unordered[feature]:
         for level in range(worker.levels.n):
-            if worker.goes_right[level] >= 0:
-                record_level(
-                    records,
-                    get_value(table, feature, cells[starts[level]]),
-                    worker.goes_right[level],
-                )
-                place_rows(
-                    table, cells, starts[level], starts[level + 1], worker.goes_right[level]
-                )
-        return split
-    start_search(worker, worker.best - slack, -INF, True)
-    agree_by_threshold(worker, table, cells, worker.n_known)
+            if (branch := worker.goes_right[level]) >= 0:
+                record_level(records, get_value(table, feature, cells[starts[level]]), branch)
+                wrong += place_rows(table, cells, starts[level], starts[level + 1], branch)
+        return wrong
     gap, flipped = worker.key >> 1, worker.key & 1
-    split[1] = find_midpoint(
-        get_value(table, feature, cells[gap - 1]), get_value(table, feature, cells[gap])
-    )
-    split[4] = flipped
-    place_rows(table, cells, 0, gap, flipped)
-    place_rows(table, cells, gap, worker.n_known, 1 - flipped)
-    return split
+    low, high = get_value(table, feature, cells[gap - 1]), get_value(table, feature, cells[gap])
+    split[1], split[4] = find_midpoint(low, high), flipped
+    wrong += place_rows(table, cells, 0, gap, flipped)
+    return wrong + place_rows(table, cells, gap, worker.n_known, 1 - flipped)
 
-# %% ../../nbs/internals/engine/11_partition.ipynb #5717b785
+# %% ../../nbs/internals/engine/11_partition.ipynb #074862a5
 @cfunc
 @nogil
 def record_surrogates(
@@ -299,16 +288,25 @@ def record_surrogates(
     for i in range(node.n_listed):
         is_tried: Flag = table.max_surrogates and i != own
         agreement = (
-            measure_surrogate(worker, table, node, i, larger) / decided if is_tried else 0.0
+            measure_surrogate(worker, table, node, i, larger, 0) / decided if is_tried else 0.0
         )
+        if majority < agreement < majority + 3 * TINY:  # a tie may decide whether it is kept
+            agreement = (
+                measure_surrogate(worker, table, node, i, larger, TINY * decided) / decided
+            )
         keys[i] = -round_even(agreement * 1e8 + 1e-3) if agreement > majority + TINY else 0
     make_heap(keys, heap, node.n_listed)
     for n_kept in range(min(table.max_surrogates, node.n_listed)):
         i = pop_heap(keys, heap, node.n_listed - n_kept)
         if keys[i]:
-            agreement = measure_surrogate(worker, table, node, i, larger) / decided
-            split = record_surrogate(worker, table, records, node.listed[i], TINY * decided)
-            split[5], split[6] = agreement, majority
+            agreement = (
+                measure_surrogate(worker, table, node, i, larger, TINY * decided) / decided
+            )
+            split = skip_reals(records.splits, 8 * records.n_splits)
+            wrong = record_surrogate(
+                worker, table, records, node.listed[i], node.stop - node.start
+            )
+            split[5], split[6] = agreement, 1 - wrong / min(left, right)
     for place in range(node.start, node.stop):
         if side[place] < 0:
             side[place] = larger if side[place] == -1 else -2 - side[place]
@@ -332,19 +330,32 @@ def renumber_places(table: Table, node: NodeState, spare: Places) -> Index:
         rows[place] = spare[place]
     return middle
 
-# %% ../../nbs/internals/engine/11_partition.ipynb #62289e58
+# %% ../../nbs/internals/engine/11_partition.ipynb #54f301e4
+@cfunc
+@nogil
+def move_cell(cell: Cell, new_places: Places) -> Cell:
+    return cell - place_of(cell) + cast(cython.uint, new_places[place_of(cell)])
+
+# %% ../../nbs/internals/engine/11_partition.ipynb #b151c624
 @cfunc
 @nogil
 def partition_cells(
     cells: Cells, n: Index, new_places: Places, middle: Index, spare: Cells
 ) -> Index:
     """Put the left child's cells first, and keep both halves sorted. Returns how many those are."""
-    for i in range(n):  # in a loop of their own, many look-ups run at once
-        place = place_of(cells[i])
-        cells[i] += new_places[place] - place
+    is_large: Flag = n > 2**15
+    for i in range(n if is_large else 0):  # in a loop of their own, more cache misses overlap
+        cells[i] = move_cell(cells[i], new_places)
+    batch, bound = declare(Cell[4]), cast(cython.size_t, middle)
     n_left: Index = 0
-    for i in range(n):
-        cell = cells[i]
+    for i in range(0, n - 3, 4):  # reads that follow a write would wait for its address
+        for k in range(4):
+            batch[k] = cells[i + k] if is_large else move_cell(cells[i + k], new_places)
+        for k in range(4):
+            cells[n_left] = spare[i + k - n_left] = batch[k]
+            n_left += cast(cython.size_t, place_of(batch[k])) < bound
+    for i in range(n - n % 4, n):
+        cell = cells[i] if is_large else move_cell(cells[i], new_places)
         cells[n_left] = spare[i - n_left] = cell
         n_left += place_of(cell) < middle
     for i in range(n - n_left):

@@ -33,7 +33,7 @@ from cart_lit.engine.memory import (
 from .sorting import differ, place_of
 from .table import Table, get_sorted
 
-# %% ../../nbs/internals/engine/07_quantiles.ipynb #a432fb16
+# %% ../../nbs/internals/engine/07_quantiles.ipynb #e7c2ccb5
 @cclass
 class QuantileKernel(Kernel):
     """Follows a side's quantile as rows join it, in sums over blocks of 1, 8, 64, ... ranks of y."""
@@ -52,13 +52,11 @@ class QuantileKernel(Kernel):
     def __init__(self, table: Table, criteria: tuple) -> None:
         super().__init__(table, criteria)
         self.q, self.loss_scale = criteria[0].quantile, criteria[0].scale
-        self.only_grows = self.by_rows = True
+        self.by_rows = True
         n = int(table.n_places)
-        self.sums, self.tiers, self.level_of = (
-            self.hold_reals(3 * n + 64),
-            self.hold_cells(16),
-            self.hold_places(n),
-        )
+        self.sums = self.hold_reals(3 * n + 64)
+        self.tiers = self.hold_cells(16)
+        self.level_of = self.hold_places(n)
         has_levels = any([table.unordered[j] for j in range(table.n_features)])
         self.prefixes = self.hold_reals(
             max(24 * (n + 1), 4 * table.max_units) if has_levels else 0
@@ -223,7 +221,7 @@ def sum_prefixes(
             own[2 * kernel.level_of[place]] += table.weight[place]
             own[2 * kernel.level_of[place] + 1] += table.term[place]
 
-# %% ../../nbs/internals/engine/07_quantiles.ipynb #f7387e06
+# %% ../../nbs/internals/engine/07_quantiles.ipynb #cb35d826
 @cfunc
 @nogil
 def sum_subset(kernel: QuantileKernel, at: Index, n_levels: Index, subset: Index) -> float:
@@ -249,10 +247,8 @@ def find_subset_loss(
             low = middle
         else:
             high = middle - 1
-    c, below = (
-        get_residual(kernel.table, node, low),
-        sum_subset(kernel, low * step, n_levels, subset),
-    )
+    c = get_residual(kernel.table, node, low)
+    below = sum_subset(kernel, low * step, n_levels, subset)
     below_total = sum_subset(kernel, low * step + 1, n_levels, subset)
     return kernel.q * (total - c * weight) + (c * below - below_total)
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ShapleyPath', 'enter_node', 'start_node', 'leave_node', 'explain_rows']
 
-# %% ../../nbs/internals/engine/14_shapley.ipynb #5b4edce1
+# %% ../../nbs/internals/engine/14_shapley.ipynb #8de82677
 import cython
 import numpy as np
 from cython import cclass, cfunc, nogil
@@ -22,11 +22,10 @@ from cart_lit.engine.memory import (
     check_signals,
     skip_reals,
 )
-from .prediction import Routes, find_branch, get_routes
-from .sorting import place_of, rank_of
+from .prediction import Routes, find_branch, get_routes, is_leaf
 from ..model.tree import Tree
 
-# %% ../../nbs/internals/engine/14_shapley.ipynb #7f43c801
+# %% ../../nbs/internals/engine/14_shapley.ipynb #7a327537
 @cclass
 class ShapleyPath(Memory):
     """The path from the root to the node in hand, for a block of rows."""
@@ -63,46 +62,34 @@ class ShapleyPath(Memory):
     ) -> None:
         super().__init__()
         self.routes, self.matrix = get_routes(tree.structure, X), Matrix(X)
-        self.is_fractional, (self.n_nodes, self.n_outputs) = (
-            tree.fractional_missing,
-            outputs.shape,
-        )
-        self.times, self.time_weights = (
-            self.hold_reals(quadrature[0]),
-            self.hold_reals(quadrature[1]),
-        )
-        self.depth, self.covers, self.outputs = (
-            self.hold_places(tree.structure.depth),
-            self.hold_reals(covers),
-            self.hold_reals(outputs),
-        )
+        self.is_fractional = tree.fractional_missing
+        (self.n_nodes, self.n_outputs) = outputs.shape
+        self.times = self.hold_reals(quadrature[0])
+        self.time_weights = self.hold_reals(quadrature[1])
+        self.depth = self.hold_places(tree.structure.depth)
+        self.covers = self.hold_reals(covers)
+        self.outputs = self.hold_reals(outputs)
         depths, self.n_times = tree.max_depth + 1, len(quadrature[0])
         self.n_rows = max(
             1, min(32, len(X), 2**22 // (depths * self.n_times * (3 + self.n_outputs)))
         )
-        self.nodes, self.n_seen, self.earlier = (
-            self.hold_places(depths),
-            self.hold_places(depths),
-            self.hold_places(depths),
-        )
-        self.unknown, self.branch = (
-            self.hold_reals(np.ones(depths)),
-            self.hold_places(depths * self.n_rows),
-        )
-        self.known, size = (
-            self.hold_reals(np.ones(depths * self.n_rows)),
-            depths * self.n_times * self.n_rows,
-        )
+        self.nodes = self.hold_places(depths)
+        self.n_seen = self.hold_places(depths)
+        self.earlier = self.hold_places(depths)
+        self.unknown = self.hold_reals(np.ones(depths))
+        self.branch = self.hold_places(depths * self.n_rows)
+        self.known = self.hold_reals(np.ones(depths * self.n_rows))
+        size = depths * self.n_times * self.n_rows
         self.mean, self.slope = self.hold_reals(np.ones(size)), self.hold_reals(np.zeros(size))
         self.product, self.total = self.hold_reals(size), self.hold_reals(size * self.n_outputs)
         self.latest = self.hold_places(np.zeros(X.shape[1]))
 
-# %% ../../nbs/internals/engine/14_shapley.ipynb #4f57f7f1
+# %% ../../nbs/internals/engine/14_shapley.ipynb #0f9f2816
 @cfunc
 @nogil
 def enter_node(path: ShapleyPath, m: Index, d: Index) -> cython.void:
     """Work out the factor of the split that leads to node `m`, at depth `d`."""
-    n, feature = path.n_rows, rank_of(path.routes.jumps[path.nodes[d - 1]])
+    n, feature = path.n_rows, path.routes.steps[4 * path.nodes[d - 1]]
     old = path.earlier[d] = path.latest[feature]
     path.latest[feature], cover = d, path.covers[m]
     unknown = path.unknown[d] = path.unknown[old] * cover
@@ -114,11 +101,9 @@ def enter_node(path: ShapleyPath, m: Index, d: Index) -> cython.void:
         )
     path.n_seen[d - 1] += 1
     for t in range(path.n_times):
-        own, above, before = (
-            (d * path.n_times + t) * n,
-            ((d - 1) * path.n_times + t) * n,
-            (old * path.n_times + t) * n,
-        )
+        own = (d * path.n_times + t) * n
+        above = ((d - 1) * path.n_times + t) * n
+        before = (old * path.n_times + t) * n
         time = path.times[t]
         for r in range(n):
             mean = time * (known[r] - unknown) + max(unknown, 1e-150)
@@ -128,27 +113,27 @@ def enter_node(path: ShapleyPath, m: Index, d: Index) -> cython.void:
                 path.mean[own + r] / path.mean[before + r]
             )
 
-# %% ../../nbs/internals/engine/14_shapley.ipynb #4a21fb28
+# %% ../../nbs/internals/engine/14_shapley.ipynb #6eae3b7c
 @cfunc
 @nogil
 def start_node(
     path: ShapleyPath, m: Index, d: Index, first_row: Index, n_left: Index
 ) -> cython.void:
     """A leaf's total is its term. An inner node's starts at 0, and it finds each row's branch."""
-    size, is_leaf = path.n_times * path.n_rows, not place_of(path.routes.jumps[m])
+    size, ends = path.n_times * path.n_rows, is_leaf(path.routes, m)
     path.nodes[d], path.n_seen[d] = m, 0
     for k in range(path.n_outputs):
         total = skip_reals(path.total, (d * path.n_outputs + k) * size)
-        output = path.outputs[m * path.n_outputs + k] if is_leaf else 0.0
+        output = path.outputs[m * path.n_outputs + k] if ends else 0.0
         for i in range(size):
             total[i] = output * path.product[d * size + i]
-    for r in range(0 if is_leaf else path.n_rows):
+    for r in range(0 if ends else path.n_rows):
         branch = find_branch(path.routes, m, path.matrix, first_row + min(r, n_left - 1))
         path.branch[d * path.n_rows + r] = (
             branch if branch >= 0 or path.is_fractional else path.routes.fallback[m]
         )
 
-# %% ../../nbs/internals/engine/14_shapley.ipynb #571d8eb1
+# %% ../../nbs/internals/engine/14_shapley.ipynb #51d79e85
 @cfunc
 @nogil
 def leave_node(
@@ -156,7 +141,7 @@ def leave_node(
 ) -> cython.void:
     """Credit the feature that led to depth `d`, and hand the total up."""
     n, size, old = path.n_rows, path.n_times * path.n_rows, path.earlier[d]
-    feature = rank_of(path.routes.jumps[path.nodes[d - 1]])
+    feature = path.routes.steps[4 * path.nodes[d - 1]]
     new_slope, old_slope = skip_reals(path.slope, d * size), skip_reals(path.slope, old * size)
     for k in range(path.n_outputs):
         total = skip_reals(path.total, (d * path.n_outputs + k) * size)

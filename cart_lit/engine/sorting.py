@@ -22,7 +22,7 @@ from cart_lit.engine.memory import (
     point_to_places,
 )
 
-# %% ../../nbs/internals/engine/04_sorting.ipynb #195737c9
+# %% ../../nbs/internals/engine/04_sorting.ipynb #b4f802fa
 MISSING_RANK = declare(Cell, 2**31 - 1)
 
 
@@ -35,7 +35,7 @@ def make_cell(rank: Cell, place: Cell) -> Cell:
 @cfunc
 @nogil
 def place_of(cell: Cell) -> Index:
-    return cell & 0x7FFFFFFF
+    return cell & (cast(Cell, 1) << 32) - 1
 
 
 @cfunc
@@ -129,7 +129,7 @@ def sort_column(column: Ints, key_array: Ints) -> None:
     with nogil:
         write_ranks(packed, keys, n, row_bits)
 
-# %% ../../nbs/internals/engine/04_sorting.ipynb #25ce7d69
+# %% ../../nbs/internals/engine/04_sorting.ipynb #88a5306f
 MAX_BINS = declare(Index, 32)
 
 
@@ -137,11 +137,9 @@ def find_bins(key_array: Ints) -> tuple | None:
     """Each row's bin and a row from each bin, or None if there are too many distinct keys."""
     key_of, bin_of = np.zeros(256, np.int64), np.full(256, -1, np.int32)
     code_array, first_rows = np.empty(len(key_array), np.uint8), np.empty(MAX_BINS, np.int32)
-    keys, seen, bins = (
-        point_to_cells(key_array),
-        point_to_cells(key_of),
-        point_to_places(bin_of),
-    )
+    keys = point_to_cells(key_array)
+    seen = point_to_cells(key_of)
+    bins = point_to_places(bin_of)
     codes, firsts = point_to_codes(code_array), point_to_places(first_rows)
     n: Index = len(key_array)
     n_bins: Index = 0

@@ -4,12 +4,13 @@
 
 # %% auto #0
 __all__ = ['list_features', 'load_stored', 'load_binned', 'draw_cut', 'load_drawn', 'load_cells', 'get_item', 'search_thresholds',
-           'search_sums', 'fill_histogram', 'search_raw', 'scan_stored', 'sum_stored', 'search_stored', 'search_rows',
-           'search_feature', 'search_in_order', 'search_drawn', 'choose_feature']
+           'search_sums', 'count_into_bins', 'fill_histogram', 'offer_cut', 'search_raw', 'scan_stored', 'sum_stored',
+           'search_stored', 'search_rows', 'search_feature', 'search_in_order', 'draw_order', 'search_drawn',
+           'choose_feature']
 
-# %% ../../nbs/internals/engine/10_splitter.ipynb #34918c45
+# %% ../../nbs/internals/engine/10_splitter.ipynb #2cd8a39c
 import cython
-from cython import cast, cfunc, nogil
+from cython import cast, cfunc, declare, nogil
 
 from cart_lit.engine.categorical import (
     draw_between,
@@ -17,7 +18,7 @@ from cart_lit.engine.categorical import (
     search_drawn_levels,
     search_levels,
 )
-from .criteria import NodeState, add_row
+from .criteria import NodeState, add_row, can_sum
 from cart_lit.engine.memory import (
     INF,
     NAN,
@@ -31,6 +32,7 @@ from cart_lit.engine.memory import (
     make_heap,
     pop_heap,
     skip_cells,
+    skip_places,
     skip_reals,
 )
 from cart_lit.engine.sorting import (
@@ -41,7 +43,15 @@ from cart_lit.engine.sorting import (
     place_of,
     rank_of,
 )
-from .sweeps import Worker, can_sum, scan_sums, start_search, sweep_cells
+from cart_lit.engine.sweeps import (
+    FEWEST_IN_BLOCKS,
+    Worker,
+    may_win,
+    offer_sum,
+    scan_blocks,
+    start_search,
+    sweep_cells,
+)
 from .table import BINNED, RAW, SORTED, STORED, Table, get_sorted, get_value
 
 # %% ../../nbs/internals/engine/10_splitter.ipynb #ed34ac42
@@ -110,35 +120,38 @@ def load_binned(worker: Worker, table: Table, node: NodeState, b: Index) -> cyth
         )
         starts[code] += 1
 
-# %% ../../nbs/internals/engine/10_splitter.ipynb #8cc23cf1
+# %% ../../nbs/internals/engine/10_splitter.ipynb #3efb3e73
 @cfunc
 @nogil
 def draw_cut(worker: Worker, table: Table, node: NodeState, feature: Index) -> float:
-    """Gather a raw feature's values into `x`, and draw a point among them."""
+    """Gather a raw feature's values into `x`, count the known ones, and draw a point among them."""
     raw, least, greatest = skip_reals(table.raw, feature * table.n_places), INF, -INF
+    n_known: Index = 0
     for place in range(node.start, node.stop):
         x = worker.x[place] = raw[table.rows[place]]
         least = x if x < least else least
         greatest = x if x > greatest else greatest
+        n_known += x == x
+    worker.n_known = n_known
     return draw_between(least, greatest, node, feature)
 
-# %% ../../nbs/internals/engine/10_splitter.ipynb #931ac152
+# %% ../../nbs/internals/engine/10_splitter.ipynb #68750afa
 @cfunc
 @nogil
 def load_drawn(worker: Worker, table: Table, node: NodeState, feature: Index) -> cython.void:
     """Cells in three runs: low, high and missing. The two beside the cut have the nearest values."""
     point, cells, values = draw_cut(worker, table, node, feature), worker.loaded, worker.x
     n: Index = 0
-    for group in range(3):
+    for group in range(3 if worker.n_known < node.stop - node.start else 2):
         first = nearest = n
         for place in range(node.start, node.stop):
             x = values[place]
-            worker.regrouped[n] = make_cell(group if group < 2 else MISSING_RANK, place)
+            cells[n] = make_cell(group if group < 2 else MISSING_RANK, place)
             n += (x > point) + 2 * (x != x) == group
+        distance = INF
         for i in range(first, n):
-            cells[i] = worker.regrouped[i]
-            if (values[place_of(cells[i])] > values[place_of(cells[nearest])]) != group:
-                nearest = i
+            if (x := values[place_of(cells[i])] * (2 * group - 1)) < distance:
+                distance, nearest = x, i
         if first < n:
             end = first if group else n - 1
             cells[end], cells[nearest] = cells[nearest], cells[end]
@@ -195,7 +208,7 @@ def search_thresholds(
     sweep_cells(worker, worker.table, node, cells, n)
     worker.only = -1
 
-# %% ../../nbs/internals/engine/10_splitter.ipynb #af7a70b9
+# %% ../../nbs/internals/engine/10_splitter.ipynb #d0910828
 @cfunc
 @nogil
 def search_sums(
@@ -206,56 +219,85 @@ def search_sums(
     n: Index = 0
     for b in range(n_bins):
         own, x = skip_reals(stats, b * width), values[b]
-        if node.is_whole:
-            count = 0.0
-            for k in range(2, width):
-                count += own[k]
-            own[0] = own[1] = count
         worker.level_cells[n] = make_cell(b if x == x else MISSING_RANK, b)
-        worker.level_weight[b], worker.level_centred[b] = (
-            own[1],
-            own[width - 1] - own[1] * node.mean,
-        )
+        worker.level_weight[b] = own[1]
+        worker.level_centred[b] = own[width - 1] - own[1] * node.mean
         n += own[0] > 0
     worker.by_levels, worker.levels.stats, worker.levels.values = True, stats, values
     search_thresholds(worker, node, feature, worker.level_cells, n)
     worker.levels.stats, worker.levels.values = own_stats, own_values
 
-# %% ../../nbs/internals/engine/10_splitter.ipynb #a4d33e69
+# %% ../../nbs/internals/engine/10_splitter.ipynb #57d2f434
+@cfunc
+@nogil
+def count_into_bins(
+    worker: Worker, table: Table, node: NodeState, first: Index, last: Index
+) -> cython.void:
+    """Count the classes in whole numbers, which add up faster. A feature has 32 counts a class."""
+    codes = table.codes
+    width = node.width
+    n_binned = table.n_binned
+    whole = first + (last - first) // 4 * 4
+    for place in range(node.start, node.stop):
+        own = skip_places(worker.counts, (table.slot[place] - 2) * n_binned * 32)
+        at = table.rows[place] * n_binned
+        for b in range(first, whole, 4):
+            for k in range(4):
+                own[32 * (b + k) + codes[at + b + k]] += 1
+        for b in range(whole, last):
+            own[32 * b + codes[at + b]] += 1
+    for b in range(first, last):
+        for code in range(table.first_bin[b + 1] - table.first_bin[b]):
+            stats = skip_reals(worker.histogram, (table.first_bin[b] + code) * width)
+            n_rows = 0.0
+            for k in range(2, width):
+                at = ((k - 2) * n_binned + b) * 32 + code
+                stats[k], worker.counts[at] = worker.counts[at], 0
+                n_rows += stats[k]
+            stats[0] = stats[1] = n_rows
+
+# %% ../../nbs/internals/engine/10_splitter.ipynb #8b22133d
 @cfunc
 @nogil
 def fill_histogram(
     worker: Worker, table: Table, node: NodeState, first: Index, last: Index
 ) -> cython.void:
     """Sum the rows into the bins of the binned features from `first` to `last`, a row at a time."""
+    if node.is_whole:
+        count_into_bins(worker, table, node, first, last)
+        return
     width, histogram, first_bin = node.width, worker.histogram, table.first_bin
-    clear_reals(
-        skip_reals(histogram, first_bin[first] * width),
-        (first_bin[last] - first_bin[first]) * width,
-    )
+    n_bins = first_bin[last] - first_bin[first]
+    clear_reals(skip_reals(histogram, first_bin[first] * width), n_bins * width)
     for place in range(node.start, node.stop):
         at = table.rows[place] * table.n_binned
-        if node.is_whole:
-            own = skip_reals(histogram, table.slot[place])
-            for b in range(first, last):
-                own[(first_bin[b] + table.codes[at + b]) * width] += 1
-        else:
-            for b in range(first, last):
-                add_row(
-                    table,
-                    skip_reals(histogram, (first_bin[b] + table.codes[at + b]) * width),
-                    place,
-                )
+        for b in range(first, last):
+            own = skip_reals(histogram, (first_bin[b] + table.codes[at + b]) * width)
+            add_row(table, own, place)
 
-# %% ../../nbs/internals/engine/10_splitter.ipynb #42ff2e02
+# %% ../../nbs/internals/engine/10_splitter.ipynb #76129c76
+@cfunc
+@nogil
+def offer_cut(worker: Worker, table: Table, node: NodeState, point: float) -> cython.void:
+    """Where one sum is enough, it stays in a register."""
+    total, shares = 0.0, declare(cython.double[2], [0, 1])
+    n_low: Index = 0
+    for place in range(node.start, node.stop):
+        is_low: Index = worker.x[place] <= point
+        n_low, total = n_low + is_low, total + shares[is_low] * table.centred[place]
+    if 0 < n_low < node.stop - node.start:
+        offer_sum(worker, node, n_low, n_low, total, 1, 2 * n_low)
+
+# %% ../../nbs/internals/engine/10_splitter.ipynb #5d6c5847
 @cfunc
 @nogil
 def search_raw(worker: Worker, table: Table, node: NodeState, feature: Index) -> cython.void:
-    point, stats, values = (
-        draw_cut(worker, table, node, feature),
-        worker.levels.stats,
-        worker.levels.values,
-    )
+    point = draw_cut(worker, table, node, feature)
+    stats = worker.levels.stats
+    values = worker.levels.values
+    if table.is_equal and node.scale > 0 and worker.n_known == node.stop - node.start:
+        offer_cut(worker, table, node, point)
+        return
     clear_reals(stats, 3 * node.width)
     for place in range(node.start, node.stop):
         x = worker.x[place]
@@ -263,7 +305,7 @@ def search_raw(worker: Worker, table: Table, node: NodeState, feature: Index) ->
     values[0], values[1], values[2] = 0, 1, NAN
     search_sums(worker, node, feature, stats, values, 3)
 
-# %% ../../nbs/internals/engine/10_splitter.ipynb #a1c265a5
+# %% ../../nbs/internals/engine/10_splitter.ipynb #52d45807
 @cfunc
 @nogil
 def scan_stored(worker: Worker, table: Table, node: NodeState, cells: Cells, n: Index) -> Flag:
@@ -273,9 +315,10 @@ def scan_stored(worker: Worker, table: Table, node: NodeState, cells: Cells, n: 
         n_negative += 1
     limit, side = INF if table.is_equal else 0.999 * node.weight, worker.side
     side[0], side[1], side[2], side[3] = 0, 0, 0, 2
-    n_tried = scan_sums(worker, node, cells, n - 1, n - n_negative, -1, limit)
+    n_tried = scan_blocks(worker, node, cells, n - 1, n - n_negative, -1, limit)
     if n_negative:
-        n_tried += scan_sums(worker, node, cells, 0, n_negative, 1, limit)
+        side[0], side[1], side[2] = 0, 0, 0
+        n_tried += scan_blocks(worker, node, cells, 0, n_negative, 1, limit)
     return n_tried == n
 
 # %% ../../nbs/internals/engine/10_splitter.ipynb #ee2c0034
@@ -312,19 +355,17 @@ def sum_stored(
     search_sums(worker, node, feature, stats, values, n_bins - 1)
     return True
 
-# %% ../../nbs/internals/engine/10_splitter.ipynb #d5dbb42f
+# %% ../../nbs/internals/engine/10_splitter.ipynb #44d8969d
 @cfunc
 @nogil
 def search_stored(worker: Worker, table: Table, node: NodeState, i: Index) -> Flag:
     """Search a feature without its zeros, if that can be done."""
-    cells, n = (
-        skip_cells(table.stored, node.segments[i]),
-        node.segments[i + 1] - node.segments[i],
-    )
+    cells = skip_cells(table.stored, node.segments[i])
+    n = node.segments[i + 1] - node.segments[i]
     if worker.kernel.by_rows or n == node.stop - node.start:
         return False
     last = table.rank_values[rank_of(cells[n - 1])]
-    if can_sum(worker, table, node) and last == last and not table.is_random:
+    if can_sum(table, node, False) and last == last and not table.is_random:
         return scan_stored(worker, table, node, cells, n)
     return sum_stored(worker, table, node, node.listed[i], cells, n)
 
@@ -345,7 +386,7 @@ def search_rows(
         return search_drawn_levels(worker, table, node, feature, cells)
     return search_levels(worker, table, node, cells, n)
 
-# %% ../../nbs/internals/engine/10_splitter.ipynb #35b5aaa9
+# %% ../../nbs/internals/engine/10_splitter.ipynb #f66a9456
 @cfunc
 @nogil
 def search_feature(worker: Worker, table: Table, node: NodeState, i: Index) -> float:
@@ -353,10 +394,8 @@ def search_feature(worker: Worker, table: Table, node: NodeState, i: Index) -> f
     feature = node.listed[i]
     layout, worker.sign, worker.by_levels = table.layout[feature], table.signs[feature], False
     if layout == BINNED:
-        first, last = (
-            table.first_bin[table.home[feature]],
-            table.first_bin[table.home[feature] + 1],
-        )
+        first = table.first_bin[table.home[feature]]
+        last = table.first_bin[table.home[feature] + 1]
         stats = skip_reals(worker.histogram, first * node.width)
         search_sums(
             worker, node, feature, stats, skip_reals(table.bin_values, first), last - first
@@ -367,7 +406,7 @@ def search_feature(worker: Worker, table: Table, node: NodeState, i: Index) -> f
         return search_rows(worker, table, node, feature, load_cells(worker, table, node, i))
     return worker.best
 
-# %% ../../nbs/internals/engine/10_splitter.ipynb #58fbbf52
+# %% ../../nbs/internals/engine/10_splitter.ipynb #992be3e5
 @cfunc
 @nogil
 def search_in_order(
@@ -377,30 +416,38 @@ def search_in_order(
     first_binned, last_binned = table.n_binned, cast(Index, 0)
     for i in range(first, last if table.n_binned else first):
         if table.layout[node.listed[i]] == BINNED:
-            first_binned, last_binned = (
-                min(first_binned, table.home[node.listed[i]]),
-                table.home[node.listed[i]] + 1,
-            )
+            first_binned = min(first_binned, table.home[node.listed[i]])
+            last_binned = table.home[node.listed[i]] + 1
     if first_binned < last_binned:
         fill_histogram(worker, table, node, first_binned, last_binned)
-    best = -INF
+    best, screen = -INF, 0.0
+    is_small: Flag = node.stop - node.start < FEWEST_IN_BLOCKS and node.scale > 0
     for i in range(first, last):
+        if is_small and best > 0 and not may_win(table, node, node.listed[i], screen):
+            continue
         start_search(worker, best, best, False)
         node.gains[i] = search_feature(worker, table, node, i)
         best = max(best, node.gains[i])
+        screen = best / node.scale if is_small else 0.0
         if best >= node.impurity * (1 - 1e-13):  # no later feature can do better
             break
 
-# %% ../../nbs/internals/engine/10_splitter.ipynb #1a77cd07
+# %% ../../nbs/internals/engine/10_splitter.ipynb #a4ce3deb
+@cfunc
+@nogil
+def draw_order(node: NodeState, keys: Reals, heap: Places) -> cython.void:
+    for i in range(node.n_listed):
+        keys[i] = hash_seed(node.seed + 2 + node.listed[i])
+    make_heap(keys, heap, node.n_listed)
+
+
 @cfunc
 @nogil
 def search_drawn(
     worker: Worker, table: Table, node: NodeState, keys: Reals, heap: Places
 ) -> cython.void:
     """The same, for the first `max_features` that can be split, in an order drawn at random."""
-    for i in range(node.n_listed):
-        keys[i] = hash_seed(node.seed + 2 + node.listed[i])
-    make_heap(keys, heap, node.n_listed)
+    draw_order(node, keys, heap)
     n_usable: Index = 0
     best = -INF
     for n_left in range(node.n_listed, 0, -1):

@@ -126,7 +126,7 @@ def read_choices(table: Table, task: GrowTask) -> None:
     table.max_features = task.max_features or 0
     table.max_surrogates = min(params.max_surrogates, table.n_features - 1)
 
-# %% ../../nbs/internals/engine/05_table.ipynb #a9019840
+# %% ../../nbs/internals/engine/05_table.ipynb #8b3206c7
 def read_targets(table: Table, task: GrowTask, source: Ints, own: object) -> None:
     """`source` lists the rows to grow on, and `own` picks them out."""
     target, n = task.target, len(source)
@@ -137,10 +137,8 @@ def read_targets(table: Table, task: GrowTask, source: Ints, own: object) -> Non
     table.new_places, table.y_rank = table.hold_places(n), table.hold_places(n)
     table.weight = table.hold_reals(np.ones(n))
     table.count = table.hold_reals(n) if table.has_counts else table.weight
-    table.slot, table.term = (
-        table.hold_places(n * table.n_outputs),
-        table.hold_reals(n * table.n_outputs),
-    )
+    table.slot = table.hold_places(n * table.n_outputs)
+    table.term = table.hold_reals(n * table.n_outputs)
     table.centred = table.hold_reals(n)
 
 # %% ../../nbs/internals/engine/05_table.ipynb #c298355a
@@ -149,14 +147,12 @@ def group_cells(cells: Ints, sizes: list) -> Ints:
     group_of = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)[cells & 0x7FFFFFFF]
     return cells[sort_stably(np.arange(len(cells), dtype=np.int64), group_of, len(sizes))]
 
-# %% ../../nbs/internals/engine/05_table.ipynb #1088079a
+# %% ../../nbs/internals/engine/05_table.ipynb #f4f315a5
 def lay_out_column(column: Ints, keys: Ints, may_sum: Flag, sizes: list) -> tuple:
     """Turn the bits of a feature's values into its layout. Returns that, and anything else that it has."""
-    bits, key_pointer, values = (
-        point_to_cells(column),
-        point_to_cells(keys),
-        column.view(np.float64),
-    )
+    bits = point_to_cells(column)
+    key_pointer = point_to_cells(keys)
+    values = column.view(np.float64)
     n: Index = len(column)
     with nogil:
         n_zeros = make_keys(bits, key_pointer, n)
@@ -222,7 +218,7 @@ def keep_stored(table: Table, features: Ints, rows: Ints, values: object, sizes:
     table.max_units = max(table.max_units, 1 + np.bincount(rank_features.astype(np.intp)).max())
     return ends
 
-# %% ../../nbs/internals/engine/05_table.ipynb #5a2c737f
+# %% ../../nbs/internals/engine/05_table.ipynb #420819d7
 def lay_out_table(
     table: Table,
     task: GrowTask,
@@ -257,15 +253,11 @@ def lay_out_table(
     moving = np.append(np.flatnonzero(layout == SORTED), np.arange(n_columns, len(block)))
     home[layout == BINNED] = np.arange(np.count_nonzero(layout == BINNED))
     table.layout, table.home = table.hold_places(layout), table.hold_places(home)
-    table.sorted_cells, table.raw = (
-        table.hold_cells(block),
-        table.hold_reals(block.view(np.float64)),
-    )
+    table.sorted_cells = table.hold_cells(block)
+    table.raw = table.hold_reals(block.view(np.float64))
     table.moving, table.n_moving = table.hold_places(moving), len(moving)
-    table.dense, table.n_dense = (
-        table.hold_places(np.flatnonzero(layout != STORED)),
-        np.count_nonzero(layout != STORED),
-    )
+    table.dense = table.hold_places(np.flatnonzero(layout != STORED))
+    table.n_dense = np.count_nonzero(layout != STORED)
     levels = [np.fmax.reduce(task.X[:, j], initial=0) for j in np.flatnonzero(task.unordered)]
     table.max_units = min(n + 1, int(max(levels, default=0)) + 2) + MAX_BINS
     keep_bins(table, [each[1:] for each in found if each[0] == BINNED])

@@ -27,7 +27,7 @@ from sklearn.utils import Tags
 from sklearn.utils.metadata_routing import UNUSED
 from sklearn.utils.validation import check_is_fitted
 
-# %% ../../nbs/internals/estimators/01_base.ipynb #b9ebf914
+# %% ../../nbs/internals/estimators/01_base.ipynb #a64dbfb9
 from ..arrays import Bools, Floats, Ints, as_weights, label_array
 from ..engine.choice import ChoosingEngine
 from ..learn.growing import NUMPY, NumPyEngine
@@ -50,6 +50,7 @@ from ..model.prediction import make_path_matrix
 from ..model.schema import Dataset, Schema, stack_schemas
 from ..model.tree import Tree, compute_importances, estimate_rows, predict_rows
 from ..model.validation import check_walkable
+from ..tables.columns import read_column
 from ..tables.reading import read_numbers
 from cart_lit.tables.training import (
     encode_features,
@@ -205,13 +206,16 @@ def _get_tree(self: "BaseTree") -> Tree:
         check_is_fitted(self)
     return check_walkable(self.tree_)
 
-# %% ../../nbs/internals/estimators/01_base.ipynb #e17fa880
+# %% ../../nbs/internals/estimators/01_base.ipynb #36d2109d
 def _route(self: "BaseTree", X: Any) -> tuple[Floats, Ints]:
     tree = self._get_tree()
     used = tree.structure.splits["feature"]
     matrix = encode_features(X, tree.schema, type(self).__name__, used)
     engine = NUMPY if len(matrix) == 1 else self._make_engine()
-    return matrix, engine.find_leaves(tree, matrix)
+    leaf, may_be_infinite = engine.route(tree, matrix)
+    for j in np.unique(used) if may_be_infinite else ():
+        read_column(matrix[:, j], tree.schema.names[j])  # refuses infinity by name
+    return matrix, leaf
 
 
 def _estimate(self: "BaseTree", X: Any) -> list[Floats]:

@@ -43,12 +43,17 @@ class NodeStatistics(NamedTuple):
     impurity: Floats
     gain: Floats
 
-# %% ../../nbs/internals/learn/02_criteria.ipynb #f87abde1
+# %% ../../nbs/internals/learn/02_criteria.ipynb #86582676
 def sum_by(group: Ints, terms: Floats, n_groups: int) -> Floats:
-    if terms.min() < terms.max():
-        order = np.argsort(terms)
-        group, terms = group[order], terms[order]
-    return np.bincount(group, terms, n_groups).astype(np.float64, copy=False)
+    if terms.min() == terms.max():
+        return np.bincount(group, terms, n_groups).astype(np.float64, copy=False)
+    largest, bits = np.zeros(n_groups), 52 - len(terms).bit_length()
+    np.maximum.at(largest, group, np.abs(terms))
+    step = np.ldexp(1.0, np.maximum(np.frexp(largest)[1] - bits, -1074))
+    rest = terms / step[group]
+    rest -= (whole := np.rint(rest))
+    fraction = np.bincount(group, np.rint(rest * 2.0**bits), n_groups) / 2.0**bits
+    return (np.bincount(group, whole, n_groups) + fraction) * step
 
 # %% ../../nbs/internals/learn/02_criteria.ipynb #ff75cff0
 def compute_gains(shape: Traversal, weight: Floats, impurity: Floats) -> Floats:

@@ -84,8 +84,13 @@ class NumPyEngine:
         kind = SparseSplitter if isinstance(task.X, SparseTable) else Splitter
         return build(kind(task), on_progress)
 
+    def route(self, tree: Tree, X: Floats) -> tuple[Ints, bool]:
+        """Each row's leaf, and whether `X` may hold infinity. One reading of `X` can tell both."""
+        is_suspect = isinstance(X, np.ndarray) and bool(np.isinf(X).any())
+        return find_leaves(tree.structure, X), is_suspect
+
     def find_leaves(self, tree: Tree, X: Floats) -> Ints:
-        return find_leaves(tree.structure, X)
+        return self.route(tree, X)[0]
 
     def find_path(self, tree: Tree, risk: str) -> PruningPath:
         return find_pruning_path(tree, risk)

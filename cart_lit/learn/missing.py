@@ -96,14 +96,12 @@ def skip_missing(search: Search) -> Search:
 
     return on_present_rows
 
-# %% ../../nbs/internals/learn/08_missing.ipynb #4df3a9b1
-def round_agreement(agreement: float, majority: float) -> tuple[float, float]:
-    """Agreement and adjusted agreement to eight places, which is above any rounding noise."""
-    adjusted = (agreement - majority) / (1 - majority)
-    agreement, adjusted = np.rint(agreement * 1e8 + 1e-3), np.rint(adjusted * 1e8 + 1e-3)
-    return float(agreement / 1e8), float(adjusted / 1e8)
+# %% ../../nbs/internals/learn/08_missing.ipynb #c72d780e
+def round_agreement(agreement: float) -> float:
+    """To eight places, which is above any rounding noise."""
+    return float(np.rint(agreement * 1e8 + 1e-3) / 1e8)
 
-# %% ../../nbs/internals/learn/08_missing.ipynb #be8d90f1
+# %% ../../nbs/internals/learn/08_missing.ipynb #d73a7e71
 def add_surrogates(
     X: Floats, weights: Floats, counts: Ints | int, split: Split, unordered: Bools, at_most: int
 ) -> tuple[tuple[Split, ...], int]:
@@ -122,7 +120,9 @@ def add_surrogates(
         imitate = find_subset_surrogate if unordered[feature] else find_threshold_surrogate
         best = imitate(feature, x[present], stats[present], larger)
         if best and feature != split.feature and best.agreement > majority + TIE:
-            agreement, adjusted = round_agreement(best.agreement, majority)
+            wrong = share @ ((best.branches(x) != side) & (side != UNDECIDED))
+            adjusted = round_agreement(1 - wrong / min(left, right))
+            agreement = round_agreement(best.agreement)
             found.append(replace(best, agreement=agreement, adjusted=adjusted))
     ranking = sort_keys(-np.array([surrogate.agreement for surrogate in found]))
     return (split, *(found[i] for i in ranking[:at_most])), larger

@@ -205,7 +205,7 @@ def _parse_array(array: np.ndarray, name: str, as_category: bool = False) -> Cel
         return _parse_numbers(array, owner)
     return _parse_objects(array.astype(object), owner, as_category)
 
-# %% ../../nbs/internals/tables/01_columns.ipynb #7b458b91
+# %% ../../nbs/internals/tables/01_columns.ipynb #558b5f9e
 def as_series(column: Any) -> Any:
     """`column` as a narwhals series, or as it is if no table library made it."""
     column = nw.to_native(column, pass_through=True)

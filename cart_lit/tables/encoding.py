@@ -123,10 +123,10 @@ def _fit_sparse(X: Any, names: list[str], marked: set[int]) -> tuple[Any, Schema
     kinds: list[Kind] = ["empty" if n == len(table) else kind for n in n_missing]
     return table, Schema(tuple(map(Column, names, kinds)))
 
-# %% ../../nbs/internals/tables/04_encoding.ipynb #1250f709
-def _get_floats(table: Table) -> Floats | None:
+# %% ../../nbs/internals/tables/04_encoding.ipynb #0c4520eb
+def _get_floats(table: Table, is_checked: bool = True) -> Floats | None:
     array = table.array
-    if array is None or array.dtype.kind != "f" or np.isinf(array).any():
+    if array is None or array.dtype.kind != "f" or (is_checked and np.isinf(array).any()):
         return None
     return array.astype(np.float64, copy=False)
 
@@ -232,7 +232,7 @@ def match_columns(table: Table, schema: Schema, owner: str) -> list[int]:
         )
     return [found[name] for name in names]
 
-# %% ../../nbs/internals/tables/04_encoding.ipynb #22e11002
+# %% ../../nbs/internals/tables/04_encoding.ipynb #b35ac486
 def encode(X: Any, schema: Schema, owner: str = "the tree", used: Ints | None = None) -> Floats:
     """The matrix of a table, in the terms of the table that `schema` was fitted to."""
     table = read_table(X)
@@ -247,7 +247,7 @@ def encode(X: Any, schema: Schema, owner: str = "the tree", used: Ints | None = 
         return _read_sparse(table.sparse)
     if table.records:
         warn_about_keys(table.records, schema.names)
-    if schema.is_numeric and (matrix := _get_floats(table)) is not None:
+    if schema.is_numeric and (matrix := _get_floats(table, used is None)) is not None:
         return matrix if positions == list(range(matrix.shape[1])) else matrix[:, positions]
     matrix, notes = np.zeros((table.n_rows, len(positions)), order="F"), []
     for j in range(len(positions)) if used is None else np.unique(used).tolist():

@@ -6,7 +6,7 @@
 __all__ = ['MAX_ROWS', 'MAX_LEVELS', 'MAX_CLASSES', 'Table', 'read_table', 'wrap_row', 'read_numbers', 'read_labels',
            'list_targets']
 
-# %% ../../nbs/internals/tables/02_reading.ipynb #1b477c58
+# %% ../../nbs/internals/tables/02_reading.ipynb #ebd153df
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
@@ -22,7 +22,15 @@ from .columns import Cells, as_series, clean_labels, read_column, unpack_series
 
 MAX_ROWS, MAX_LEVELS, MAX_CLASSES = 1_000_000_000, 100_000, 1_000
 
-# %% ../../nbs/internals/tables/02_reading.ipynb #151a0b6d
+# %% ../../nbs/internals/tables/02_reading.ipynb #ad4b3864
+def _unwrap_plain(column: Any) -> Any:
+    """A pandas column of plain numbers or text as an array, which is quicker to read."""
+    if not nw.dependencies.is_pandas_series(column):
+        return column
+    is_numeric = isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf"
+    return column.to_numpy() if is_numeric or str(column.dtype) in ("str", "string") else column
+
+
 @dataclass(frozen=True)
 class Table:
     columns: Sequence[Any] | np.ndarray
@@ -46,9 +54,11 @@ class Table:
         if self.pandas is None:
             return read_column(self.columns[j], name, as_category)
         column = self.pandas.iloc[:, j]
-        is_numeric = isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf"
-        is_plain = is_numeric or str(column.dtype) in ("str", "string")
-        return read_column(column.to_numpy() if is_plain else column, name, as_category)
+        if str(column.dtype) not in ("str", "string") or column.dtype.storage != "pyarrow":
+            return read_column(_unwrap_plain(column), name, as_category)
+        codes, distinct = column.factorize()  # so that each text is read once
+        cells = read_column(distinct.to_numpy(), name, as_category)
+        return replace(cells, present=codes >= 0, values=cells.values[codes[codes >= 0]])
 
 # %% ../../nbs/internals/tables/02_reading.ipynb #3b0095cf
 def _read_names(labels: list) -> list[str] | None:
@@ -57,8 +67,10 @@ def _read_names(labels: list) -> list[str] | None:
         raise ValueError(f"X has duplicate column names: {repeated}. Rename or drop them.")
     return None if labels == list(range(len(labels))) else names
 
-# %% ../../nbs/internals/tables/02_reading.ipynb #99e3e2db
+# %% ../../nbs/internals/tables/02_reading.ipynb #5dbb4fd0
 def _is_frame(X: Any) -> bool:
+    if isinstance(X, np.ndarray | list) or nw.dependencies.is_pandas_series(X):
+        return False  # narwhals would first search for plugins, which takes longer than a small fit
     batch = getattr(nw.dependencies.get_pyarrow(), "RecordBatch", ())
     return nw.dependencies.is_into_dataframe(X) or isinstance(X, batch)
 
@@ -214,7 +226,7 @@ def wrap_row(row: Any) -> Any:
         return row
     return [row]
 
-# %% ../../nbs/internals/tables/02_reading.ipynb #ccc06b98
+# %% ../../nbs/internals/tables/02_reading.ipynb #e0621205
 def _unpack_y(y: Any) -> np.ndarray:
     if y is None:
         raise ValueError("fit requires y to be passed, but the target y is None.")
@@ -224,13 +236,15 @@ def _unpack_y(y: Any) -> np.ndarray:
         raise TypeError("y is a sparse matrix. Pass one value for each row.")
     if isinstance(y, Mapping):
         raise TypeError("y is a dict. Pass a list of its values, in the order of X's rows.")
-    if isinstance(series := as_series(y), nw.Series):
+    if isinstance(y := _unwrap_plain(y), np.ndarray):
+        return y
+    if not isinstance(y, list) and isinstance(series := as_series(y), nw.Series):
         present, values = unpack_series(series)
         refuse_missing(~present, "y")
         return values
     if _is_frame(y) and y.shape[1] == 1:
         return _unpack_y(_read_frame(y).columns[0])[:, None]
-    return y if isinstance(y, np.ndarray) else exact_array(y)
+    return exact_array(y)
 
 # %% ../../nbs/internals/tables/02_reading.ipynb #262a82a4
 def _read_y(y: Any, n: int) -> np.ndarray:
