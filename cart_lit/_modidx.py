@@ -686,6 +686,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                     'cart_lit/engine/sweeps.py'),
                                         'cart_lit.engine.sweeps.add_items': ( 'internals/engine/sweeps.html#add_items',
                                                                               'cart_lit/engine/sweeps.py'),
+                                        'cart_lit.engine.sweeps.count_block': ( 'internals/engine/sweeps.html#count_block',
+                                                                                'cart_lit/engine/sweeps.py'),
                                         'cart_lit.engine.sweeps.get_screen': ( 'internals/engine/sweeps.html#get_screen',
                                                                                'cart_lit/engine/sweeps.py'),
                                         'cart_lit.engine.sweeps.is_permitted': ( 'internals/engine/sweeps.html#is_permitted',

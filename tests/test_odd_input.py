@@ -241,3 +241,16 @@ def test_hand_built_constraints_need_a_sign_for_each_feature(engine):
     model.tree_ = replace(model.tree_, params=params)
     with pytest.raises(ValueError, match="monotonic_cst"):
         model.grow(X, y)
+
+
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("row", [0, 127, 128, 302])
+def test_infinity_is_refused_in_any_row_of_a_feature_that_the_tree_reads(engine, order, row):
+    X = np.array(np.random.default_rng(0).normal(size=(303, 3)), order=order)
+    model = cl.CARTClassifier(engine=engine).fit(X, y := X[:, 1] > 0)
+    X[row, 2] = np.inf
+    assert model.score(X, y) == 1
+    X[row, 1] = -np.inf
+    for rows in X, X[row : row + 1]:
+        with pytest.raises(ValueError, match="'x1' contains infinity"):
+            model.predict(rows)

@@ -12,3 +12,8 @@ SEEDS, BATCH = range(EXAMPLES * 3 // 2), 50
 def test_the_engines_agree(first):
     for seed in SEEDS[first : first + BATCH]:
         compare_engines(seed)
+
+
+@pytest.mark.parametrize("seed", [729, 1466])
+def test_they_agree_on_surrogates_when_one_side_has_nearly_all_the_weight(seed):
+    compare_engines(seed)

@@ -339,16 +339,19 @@ def count_two_classes(table: Table, node: NodeState) -> Index:
     node.totals[2], node.totals[3], node.offsets[1] = zeros, ones, 4
     return 2 if zeros and ones else 1
 
-# %% ../../nbs/internals/engine/06_criteria.ipynb #ebb111a4
+# %% ../../nbs/internals/engine/06_criteria.ipynb #c0f6299c
 @cfunc
 @nogil
 def centre_labels(table: Table, node: NodeState) -> cython.void:
     """With two classes, the second is 1 and the first is 0."""
     ones, zeros = node.totals[3] / node.weight, node.totals[2] / node.weight
     node.mean = node.centre = ones
+    slot, labels, weight, centred = table.slot, table.labels, table.weight, table.centred
     for place in range(node.start, node.stop):
-        label = cast(float, table.slot[place] - 2)
-        table.centred[place] = table.weight[place] * (label * zeros - (1 - label) * ones)
+        label = cast(float, slot[place] - 2)
+        centred[place] = weight[place] * (label * zeros - (1 - label) * ones)
+    for place in range(node.start, node.stop):
+        labels[place] = slot[place] - 2
 
 # %% ../../nbs/internals/engine/06_criteria.ipynb #1c7ece77
 @cclass

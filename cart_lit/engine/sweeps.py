@@ -4,10 +4,11 @@
 
 # %% auto #0
 __all__ = ['FEWEST_IN_BLOCKS', 'Worker', 'start_search', 'offer_gain', 'is_permitted', 'offer_sum', 'get_screen', 'scan_sums',
-           'may_win', 'sum_block', 'scan_blocks', 'sweep_sums', 'add_items', 'offer_sides', 'measure_right_sides',
-           'scan_sides', 'sweep_sides', 'offer_stats', 'scan_stats', 'sweep_stats', 'sweep_cells']
+           'may_win', 'sum_block', 'count_block', 'scan_blocks', 'sweep_sums', 'add_items', 'offer_sides',
+           'measure_right_sides', 'scan_sides', 'sweep_sides', 'offer_stats', 'scan_stats', 'sweep_stats',
+           'sweep_cells']
 
-# %% ../../nbs/internals/engine/08_sweeps.ipynb #6ff5e647
+# %% ../../nbs/internals/engine/08_sweeps.ipynb #8ba04463
 import cython
 import numpy as np
 from cython import cast, cclass, cfunc, declare, nogil
@@ -25,6 +26,7 @@ from cart_lit.engine.criteria import (
 from cart_lit.engine.memory import (
     INF,
     Cells,
+    Codes,
     Flag,
     Index,
     Memory,
@@ -248,7 +250,19 @@ def sum_block(cells: Cells, size: Index, terms: Reals, sums: Reals) -> cython.vo
         moved += (fabs(a) + fabs(b)) + (fabs(c) + fabs(d))
     sums[0], sums[1] = total, moved
 
-# %% ../../nbs/internals/engine/08_sweeps.ipynb #ffa01e41
+# %% ../../nbs/internals/engine/08_sweeps.ipynb #3d6511f9
+@cfunc
+@nogil
+def count_block(
+    cells: Cells, size: Index, labels: Codes, mean: float, sums: Reals
+) -> cython.void:
+    ones: Index = 0
+    for i in range(0, size, 4):
+        for k in range(4):
+            ones += labels[place_of(cells[i + k])]
+    sums[0], sums[1] = ones - size * mean, ones * (1 - mean) + (size - ones) * mean
+
+# %% ../../nbs/internals/engine/08_sweeps.ipynb #2481d87e
 @cfunc
 @nogil
 def scan_blocks(
@@ -275,7 +289,10 @@ def scan_blocks(
             sum_block(skip_cells(cells, start), size, worker.table.weight, sums)
         if (reached := weight + sums[0]) > limit:
             break
-        sum_block(skip_cells(cells, start), size, worker.table.centred, sums)
+        if node.is_whole:
+            count_block(skip_cells(cells, start), size, worker.table.labels, node.mean, sums)
+        else:
+            sum_block(skip_cells(cells, start), size, worker.table.centred, sums)
         own, spread = skip_reals(blocks, 4 * n_blocks), reached * (node.weight - reached)
         peak = (fabs(total) + fabs(total + sums[0]) + sums[1]) * (0.5 + 1e-9)
         own[0], own[1] = weight, total

@@ -49,7 +49,7 @@ BINNED = declare(Index, 1)  # a byte for every row
 STORED = declare(Index, 2)  # a cell for every row that is not 0
 RAW = declare(Index, 3)  # as it came, for random cuts
 
-# %% ../../nbs/internals/engine/05_table.ipynb #6fbb4a3e
+# %% ../../nbs/internals/engine/05_table.ipynb #4e82addc
 @cclass
 class Table(Memory):
     """All that the threads share."""
@@ -91,6 +91,7 @@ class Table(Memory):
     slot: Places  # for each target, the statistic that the row adds to
     term: Reals  # and what it adds
     centred: Reals  # its weight times its distance from the node's mean
+    labels: Codes  # 0 or 1, at a node with two classes
     y_rank: Places
     # The task's choices.
     is_equal: Flag  # every row weighs 1
@@ -126,7 +127,7 @@ def read_choices(table: Table, task: GrowTask) -> None:
     table.max_features = task.max_features or 0
     table.max_surrogates = min(params.max_surrogates, table.n_features - 1)
 
-# %% ../../nbs/internals/engine/05_table.ipynb #8b3206c7
+# %% ../../nbs/internals/engine/05_table.ipynb #8c7342eb
 def read_targets(table: Table, task: GrowTask, source: Ints, own: object) -> None:
     """`source` lists the rows to grow on, and `own` picks them out."""
     target, n = task.target, len(source)
@@ -140,6 +141,7 @@ def read_targets(table: Table, task: GrowTask, source: Ints, own: object) -> Non
     table.slot = table.hold_places(n * table.n_outputs)
     table.term = table.hold_reals(n * table.n_outputs)
     table.centred = table.hold_reals(n)
+    table.labels = point_to_codes(table.keep(n, np.uint8))
 
 # %% ../../nbs/internals/engine/05_table.ipynb #c298355a
 def group_cells(cells: Ints, sizes: list) -> Ints:

@@ -116,7 +116,7 @@ def compute_means(
     mean = np.full(len(shape), np.inf)
     np.minimum.at(mean, leaf, y)
     mean += sum_by(leaf, weights * (y - mean[leaf]), len(shape)) / weight
-    for nodes, parents in shape.upward():
+    for nodes, parents in shape.upward:
         np.minimum.at(mean, parents, mean[nodes])
         steps = weight[nodes] / weight[parents] * (mean[nodes] - mean[parents])
         np.add.at(mean, parents, steps)

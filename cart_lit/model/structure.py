@@ -151,7 +151,7 @@ class TreeShape(ReadOnly):
         """0 for a leaf."""
         return np.where(self.is_leaf, 0, self.by_depth.take(self.first_child + 1, mode="clip"))
 
-# %% ../../nbs/internals/model/02_structure.ipynb #43ff024a
+# %% ../../nbs/internals/model/02_structure.ipynb #9374de82
 @dataclass(frozen=True, eq=False, repr=False)
 class Traversal(TreeShape):
     def children(self, node: int) -> list[int]:
@@ -173,16 +173,18 @@ class Traversal(TreeShape):
 
     def generations(self) -> list[Ints]:
         """The nodes at depth 1, those at depth 2, and so on."""
-        return np.split(self.by_depth, np.cumsum(np.bincount(self.depth))[:-1])[1:]
+        ends = np.bincount(self.depth).cumsum().tolist()
+        return [self.by_depth[start:stop] for start, stop in zip(ends, ends[1:])]
 
-    def upward(self) -> Iterator[tuple[Ints, Ints]]:
+    @derived
+    def upward(self) -> list[tuple[Ints, Ints]]:
         """Each generation with its parents, deepest first."""
-        return ((nodes, self.parent[nodes]) for nodes in reversed(self.generations()))
+        return [(nodes, self.parent[nodes]) for nodes in reversed(self.generations())]
 
 # %% ../../nbs/internals/model/02_structure.ipynb #4f759300
 def add_upward(shape: Traversal, totals: np.ndarray) -> np.ndarray:
     """Fill in each inner node of `totals` with the sum of its children."""
-    for nodes, parents in shape.upward():
+    for nodes, parents in shape.upward:
         np.add.at(totals, parents, totals[nodes])
     return totals
 
@@ -190,7 +192,7 @@ def add_upward(shape: Traversal, totals: np.ndarray) -> np.ndarray:
 def mark_ancestors(shape: Traversal, marked: Bools) -> Bools:
     """The `marked` nodes, and all those above them."""
     marked = marked.copy()
-    for nodes, parents in shape.upward() if marked.any() else ():
+    for nodes, parents in shape.upward if marked.any() else ():
         marked[parents[marked[nodes]]] = True
     return marked
 
