@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Floats', 'Ints', 'Bools', 'is_missing', 'refuse_missing', 'exact_array', 'as_vector', 'as_numbers', 'as_weights',
            'as_counts', 'label_array', 'as_labels', 'as_classes', 'as_base', 'as_impurities', 'as_table', 'as_rows',
-           'unit_of', 'as_weighted', 'warn_user']
+           'accumulate', 'unit_of', 'as_weighted', 'warn_user']
 
 # %% ../nbs/internals/02_arrays.ipynb #420cf4eb
 import sys
@@ -187,6 +187,13 @@ def as_rows(X: ArrayLike, y: ArrayLike) -> tuple[Floats, NDArray]:
     if len(table) != len(targets):
         raise ValueError(f"X has {len(table)} rows, but y has {len(targets)}.")
     return table, targets
+
+# %% ../nbs/internals/02_arrays.ipynb #850b41e4
+def accumulate(terms: np.ndarray) -> np.ndarray:
+    """The sums of the first 0, 1, 2, ... terms, along the last axis."""
+    sums = np.zeros((*terms.shape[:-1], terms.shape[-1] + 1), np.result_type(terms, np.intp))
+    np.cumsum(terms, axis=-1, out=sums[..., 1:])
+    return sums
 
 # %% ../nbs/internals/02_arrays.ipynb #b0635b83
 def unit_of(values: Floats) -> float:

@@ -19,12 +19,9 @@ from sklearn.metrics import get_scorer_names
 from sklearn.utils import Bunch, Tags, check_random_state
 from sklearn.utils.metadata_routing import UNUSED
 
-from .base import ARRAY
-from ..model.parameters import NON_NEGATIVE, integer_from
-
-# %% ../../nbs/internals/estimators/02_cart.ipynb #a4f45b56
 from ..arrays import warn_user
 from cart_lit.estimators.base import (
+    ARRAY,
     ESTIMATOR_CONSTRAINTS,
     BaseTree,
     Classifier,
@@ -42,11 +39,13 @@ from ..learn.splitter import resolve_max_features, seed_params
 from cart_lit.model.parameters import (
     CONSTRAINTS,
     DEFAULTS,
+    NON_NEGATIVE,
     NONE,
     UP_TO_HALF,
     Constraint,
     TreeParams,
     check_parameters,
+    integer_from,
     list_changes,
     of_type,
     one_of,

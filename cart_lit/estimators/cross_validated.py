@@ -17,9 +17,6 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.utils import check_random_state
 
-from .cart import AMOUNTS, CV_CONSTRAINTS
-
-# %% ../../nbs/internals/estimators/05_cross_validated.ipynb #c0b8783a
 from ..arrays import warn_user
 from cart_lit.estimators.base import (
     BaseTree,
@@ -29,7 +26,9 @@ from cart_lit.estimators.base import (
     read_dataset,
 )
 from cart_lit.estimators.cart import (
+    AMOUNTS,
     CLASSIFIER_CONSTRAINTS,
+    CV_CONSTRAINTS,
     REGRESSOR_CONSTRAINTS,
     BaseCART,
     CARTClassifier,

@@ -53,7 +53,7 @@ from cart_lit.learn.selection import (
     find_typical_alphas,
     make_count_folds,
     make_row_folds,
-    sum_errors_along_path,
+    sum_along_path,
     sum_node_errors,
 )
 from ..model.parameters import TreeParams
@@ -273,8 +273,8 @@ def validate_errors(
         rows = search.data.take(*test)
         rows = replace(rows, weights=rows.weights / weight_unit)
         by_node = sum_node_errors(tree, leaf, rows, unit)
-        by_step = np.column_stack([sum_errors_along_path(tree, path, own) for own in by_node.T])
-        return by_step[path.step_at(alphas)]
+        by_step = np.column_stack([sum_along_path(tree, path, own) for own in by_node.T])
+        return by_step[path.step_at(alphas)].clip(0)
 
     sums = np.sum(map_folds(search, params, measure), axis=0)
     mean, error = compute_mean_and_error(sums, weights.sum(), (weights**2 / counts).sum())
@@ -347,7 +347,7 @@ ERROR_COLUMNS = "ccp_alpha", "n_leaves", "train_error", "cv_error", "cv_std_erro
 def choose_by_error(search: SizeSearch, params: TreeParams, rule: str) -> Choice:
     tree = grow_whole(search, params)
     path = search.engine.find_path(tree, params.ccp_risk)
-    train_error = sum_errors_along_path(tree, path, compute_risks(tree, "error"))
+    train_error = sum_along_path(tree, path, compute_risks(tree, "error")).clip(0)
     unit = unit_of(np.sqrt(train_error[-1:]))
     errors = validate_errors(search, params, find_typical_alphas(path.alphas), unit)
     row = choose_step(*errors, rule) if search.folds else 0

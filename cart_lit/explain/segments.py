@@ -70,9 +70,8 @@ def _measure_mean(rows: LeafOutcomes) -> dict[str, Any]:
 def _measure_rates(groups: list[LeafOutcomes], total: float, are_whole: bool) -> Iterator[dict]:
     events = np.array([(rows.weights * rows.outcomes).sum() for rows in groups])
     overall = float(events.sum()) / total
-    captured = (
-        (events.cumsum() / events.cumsum()[-1]).tolist() if overall else [None] * len(groups)
-    )
+    so_far = events.cumsum()
+    captured = (so_far / so_far[-1]).tolist() if overall else [None] * len(groups)
     for rows, n, share in zip(groups, events.tolist(), captured):
         figures = dict.fromkeys(("rate", "low", "high", "lift"))
         if len(rows.leaves):

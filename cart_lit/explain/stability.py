@@ -23,6 +23,7 @@ from tqdm import tqdm
 # %% ../../nbs/internals/explain/08_stability.ipynb #2d558db0
 from ..arrays import Floats, Ints, unit_of
 from ..engine.choice import ChoosingEngine
+from ..estimators.base import ESTIMATOR_CONSTRAINTS
 from .report import Block, Report, make_sentence, make_table
 from ..learn.constraints import find_bounds
 from ..learn.editing import plan_regrowth
@@ -31,13 +32,7 @@ from ..learn.growing import NumPyEngine
 from ..learn.pruning import cut_tree, find_best_subtree
 from ..learn.splitter import GrowTask, OpenNode
 from ..model.palette import ACCENT, INK, RULE, tint
-from cart_lit.model.parameters import (
-    N_JOBS,
-    RANDOM_STATE,
-    TreeParams,
-    check_parameters,
-    integer_from,
-)
+from ..model.parameters import TreeParams, check_parameters, integer_from
 from ..model.prediction import walk
 from ..model.schema import Column, Dataset
 from ..model.structure import Split
@@ -46,12 +41,7 @@ from ..plots.text import TextWriter, ensure_axes, shorten
 from ..storage.adapters import as_tree
 from ..tables.training import encode_training
 from ..wording.language import Translator, make_translator
-from cart_lit.wording.phrasing import (
-    describe_split,
-    format_name,
-    format_value,
-    list_forced_notes,
-)
+from ..wording.phrasing import describe_split, format_name, format_value
 
 # %% ../../nbs/internals/explain/08_stability.ipynb #d1983b32
 def resample(data: Dataset, rows: Ints, rng: np.random.Generator) -> Dataset:
@@ -169,14 +159,13 @@ def format_range(summary: SplitStability, say: Translator = str) -> str:
     return say("{} to {}").format(*ends) if ends and summary.column.kind != "boolean" else ""
 
 # %% ../../nbs/internals/explain/08_stability.ipynb #83b8c83b
-def tabulate_splits(tree: Tree, summaries: list[SplitStability], say: Translator) -> Block:
+def tabulate_splits(summaries: list[SplitStability], say: Translator) -> Block:
     rows = []
     for s in summaries:
-        words = describe_split(s.column, s.split, say), *list_forced_notes(tree, s.node, say)
+        forced = f", {say('forced split')}" if s.split.forced else ""
+        words = describe_split(s.column, s.split, say) + forced
         rival = "" if s.rival is None else f"{format_name(s.rival)} ({s.rival_share:.1%})"
-        rows.append(
-            (str(s.node), ", ".join(words), f"{s.same:.1%}", format_range(s, say), rival)
-        )
+        rows.append((str(s.node), words, f"{s.same:.1%}", format_range(s, say), rival))
     titles = "node", "split", "same column", "its cut, 5% to 95%", "main rival"
     return make_table(list(map(say, titles)), rows)
 
@@ -248,7 +237,7 @@ class Stability(Report):
         if self.summaries:
             title = say("**In {} resamples** of each node's rows:")
             yield make_sentence(title, f"{self.n_resamples:,}")
-            yield tabulate_splits(self.tree, self.shown, say)
+            yield tabulate_splits(self.shown, say)
         if hidden := len(self.summaries) - len(self.shown):
             yield make_sentence(say("… {} more"), f"{hidden:,}")
         yield describe_refits(self.tree, self.agreement, say)
@@ -285,7 +274,7 @@ def stability(
     - `language`: "en" or "ja", for the library's own words.
     """
     given = {"n_resamples": n_resamples, "random_state": random_state, "n_jobs": n_jobs}
-    allowed = {"n_resamples": integer_from(1), "random_state": RANDOM_STATE, "n_jobs": N_JOBS}
+    allowed = ESTIMATOR_CONSTRAINTS | {"n_resamples": integer_from(1)}
     check_parameters(given, allowed, "stability")
     make_translator(language)  # refuse an unknown one before the work
     tree = as_tree(model)

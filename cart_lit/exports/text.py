@@ -16,7 +16,7 @@ from fastcore.xml import FT, ft, to_xml
 from .rules import format_rule_set
 from ..learn.registry import get_criterion
 from ..model.conditions import list_ways, map_edge_conditions, select_surrogate_ways
-from ..model.palette import RULE, node_color, tint
+from ..model.palette import RULE, target_color, tint
 from ..model.tree import Tree
 from ..storage.adapters import as_rule_set, as_tree, list_nodes_within
 from ..wording.language import Translator, make_translator
@@ -25,9 +25,8 @@ from cart_lit.wording.phrasing import (
     describe_node,
     describe_prediction,
     format_name,
-    format_rows,
-    list_forced_notes,
     list_short_counts,
+    list_size_notes,
     mark_weighted,
 )
 
@@ -36,9 +35,8 @@ def format_missing_note(tree: Tree, m: int, say: Translator = str) -> str:
     """Where a missing value goes at node `m`, if the branches' conditions don't say."""
     *tested, last = list_ways(tree, m)
     is_divided = last.route == "divided"
-    if tests := [
-        describe_condition(way.condition, say) for way in select_surrogate_ways(tested)
-    ]:
+    ways = select_surrogate_ways(tested)
+    if tests := [describe_condition(way.condition, say) for way in ways]:
         usual = say("every branch" if is_divided else "second" if last.branch else "first")
         note = say("if missing, first branch by: {}; else {}").format("; ".join(tests), usual)
         return f" [{note}]"
@@ -85,7 +83,7 @@ def export_text(
         elif depth == max_depth:
             line += f": {describe_node(tree, m, say)} ... {say('deeper splits not shown')}"
         else:
-            size = ", ".join([format_rows(tree, m, say), *list_forced_notes(tree, m, say)])
+            size = ", ".join(list_size_notes(tree, m, say))
             line += f" ({size})" + (format_missing_note(tree, m, say) if show_missing else "")
         lines.append(line)
     return "\n".join(lines)
@@ -107,11 +105,11 @@ def quote_dot_label(*lines: str) -> str:
 def format_dot_node(tree: Tree, m: int, max_depth: int | None, say: Translator = str) -> str:
     is_leaf = tree.structure.is_leaf[m]
     impurity = f"{mark_weighted(tree, format_name(get_criterion(tree).name), say)} = {tree.impurity[m]:.3g}"
-    lines = [describe_prediction(tree, m, say), impurity, format_rows(tree, m, say)]
-    lines += list_short_counts(tree, m, say) + list_forced_notes(tree, m, say)
+    lines = [describe_prediction(tree, m, say), impurity, *list_size_notes(tree, m, say)]
+    lines[3:3] = list_short_counts(tree, m, say)  # under the number of rows
     if tree.structure.depth[m] == max_depth and not is_leaf:
         lines.append("...")
-    fill = tint(node_color(tree, m), 0.3) if is_leaf else "white"
+    fill = tint(target_color(tree, tree.predictions[m]), 0.3) if is_leaf else "white"
     return f'{m} [label={quote_dot_label(*lines)}, fillcolor="{fill}"];'
 
 # %% ../../nbs/internals/exports/01_text.ipynb #bdb6e17d
@@ -153,13 +151,13 @@ MAX_NODES, MAX_DEPTH = 1000, 30
 
 # %% ../../nbs/internals/exports/01_text.ipynb #44b2b163
 def render_leaf(tree: Tree, m: int, words: str) -> FT:
-    dot = ft("span", "● ", style=f"color:{node_color(tree, m)}")
+    dot = ft("span", "● ", style=f"color:{target_color(tree, tree.predictions[m])}")
     cut = "" if tree.structure.is_leaf[m] else " … deeper splits not shown"
     return ft("div", dot, f"{words}: {describe_node(tree, m)}{cut}", title=f"node {m}")
 
 # %% ../../nbs/internals/exports/01_text.ipynb #3d20f156
 def render_branch(tree: Tree, m: int, words: str, children: list[FT]) -> FT:
-    size = ", ".join([format_rows(tree, m), *list_forced_notes(tree, m)])
+    size = ", ".join(list_size_notes(tree, m))
     title = ft("summary", f"{words} ({size})", title=f"node {m}")
     indent = f"margin-left:.3em;padding-left:1em;border-left:1px solid {RULE}"
     below = ft("div", *children, style=indent)

@@ -15,7 +15,7 @@ from functools import partial
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, accumulate
 from .constraints import constrain, find_bounds
 from .fitting import assemble, find_pruned_nodes, grow_tree, make_task
 from .growing import NUMPY, NumPyEngine
@@ -27,15 +27,7 @@ from .splitter import GrowTask, OpenNode, complete_split, hash32, make_node_scor
 from ..model.parameters import TreeParams
 from ..model.prediction import route_rows
 from ..model.schema import Column, Dataset
-from cart_lit.model.structure import (
-    Node,
-    Split,
-    TreeStructure,
-    cut_structure,
-    find_starts,
-    flatten,
-    mark_ancestors,
-)
+from ..model.structure import Node, Split, TreeStructure, cut_structure, flatten
 from ..model.tree import Tree
 from ..proportions import TIE
 
@@ -74,7 +66,7 @@ def graft(
         pieces.append(_slice_nodes(subtree, 0, len(subtree), int(structure.depth[m])))
         done, sizes[m] = on_stem[m] + 1, len(subtree)
     pieces.append(_slice_nodes(stem, done, len(stem)))
-    numbers = np.where(kept, find_starts(sizes)[:-1], -1)
+    numbers = np.where(kept, accumulate(sizes)[:-1], -1)
     return TreeStructure(*map(np.concatenate, zip(*pieces))), numbers
 
 # %% ../../nbs/internals/learn/17_editing.ipynb #f2d53815
@@ -154,7 +146,7 @@ def plan_regrowth(tree: Tree, leaves: Iterable[int]) -> Grower:
     structure = tree.structure
     is_kept = structure.is_protected | structure.is_leaf
     is_kept[list(leaves)] = False
-    is_kept = mark_ancestors(structure, is_kept)
+    is_kept = structure.mark_ancestors(is_kept)
     tops = np.flatnonzero(~is_kept & np.append(True, is_kept[structure.parent[1:]])).tolist()
     return grow_tree if tops == [0] else partial(grow_below, tree, tops)
 

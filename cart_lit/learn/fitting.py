@@ -8,12 +8,11 @@ __all__ = ['count_rows', 'weigh_rows', 'weigh_dataset', 'make_task', 'summarize_
 
 # %% ../../nbs/internals/learn/14_fitting.ipynb #abbfd9b6
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, unit_of
-from .constraints import clip_to_bounds
+from .constraints import bound_nodes
 from .criteria import NodeStatistics, SingleOutput, inherit_values
 from .growing import NUMPY, NumPyEngine
 from .pruning import cut_tree
@@ -112,8 +111,8 @@ def estimate_nodes(tree: Tree) -> Tree:
     criterion, params = get_criterion(tree), tree.params
     estimates = shrink(tree, criterion.estimate(criterion.fill_empty(tree)), params.shrinkage)
     if params.monotonic_cst:
-        clip = partial(clip_to_bounds, tree.structure, np.array(params.monotonic_cst))
-        estimates = criterion.adjust(estimates, clip)
+        shape, signs = tree.structure, np.array(params.monotonic_cst)
+        estimates = criterion.adjust(estimates, lambda v: v.clip(*bound_nodes(shape, v, signs)))
     return replace(tree, estimates=estimates, predictions=criterion.decide(estimates))
 
 # %% ../../nbs/internals/learn/14_fitting.ipynb #1d76932f

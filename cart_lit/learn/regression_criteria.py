@@ -15,7 +15,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from ..arrays import Floats, Ints, unit_of
+from ..arrays import Floats, Ints, accumulate, unit_of
 from cart_lit.learn.criteria import (
     NodeStatistics,
     Region,
@@ -26,7 +26,6 @@ from cart_lit.learn.criteria import (
 )
 from cart_lit.learn.quantiles import (
     QuantileScorer,
-    accumulate,
     compute_pinball_loss,
     find_prefix_quantiles,
     summarize_quantiles,

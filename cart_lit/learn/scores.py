@@ -191,10 +191,8 @@ def sum_differences(
 ) -> Floats:
     """For each size at its own shrinkage, the sums of w·d, w²·d and w²·d² over the rows."""
     amounts, lines = np.unique(shrinkages, return_inverse=True)
-    trees, (leaf, y, weights, squares) = (
-        [set_shrinkage(fold.tree, s) for s in amounts],
-        fold.groups,
-    )
+    trees = [set_shrinkage(fold.tree, s) for s in amounts]
+    leaf, y, weights, squares = fold.groups
     is_cut = fold.path.step <= fold.steps[best]
     ends = np.flatnonzero(is_cut & np.append(True, ~is_cut[fold.tree.structure.parent[1:]]))
     with np.errstate(all="ignore"):

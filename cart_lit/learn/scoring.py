@@ -6,7 +6,7 @@
 __all__ = ['ROWS', 'WEIGHT', 'STATS', 'UpTo', 'MAX_ORDERS', 'Search', 'sweep', 'find_first_best', 'midpoint', 'find_margin',
            'split_between', 'sum_levels', 'SplitScorer', 'is_allowed', 'compute_split_gains', 'SumScorer',
            'ClassScorer', 'purity_floor', 'make_class_scorer', 'MeanScorer', 'make_mean_scorer', 'measure_sides',
-           'scale_unit_values', 'RowScorer', 'MultiOutputScorer', 'Candidates', 'list_threshold_splits']
+           'RowScorer', 'MultiOutputScorer', 'Candidates', 'list_threshold_splits']
 
 # %% ../../nbs/internals/learn/01_scoring.ipynb #5339a237
 import math
@@ -223,13 +223,6 @@ def measure_sides(scorer: "RowScorer", x: Floats, up_to: UpTo) -> Floats:
     right = up_to(y[::-1].copy(), weights[::-1].copy(), len(y) - n_left)
     return np.column_stack([left, right])
 
-# %% ../../nbs/internals/learn/01_scoring.ipynb #bef410eb
-def scale_unit_values(scorer: "RowScorer") -> Floats:
-    ends = np.cumsum(np.bincount(scorer.unit))[:-1]
-    units = np.split(np.argsort(scorer.unit, kind="stable"), ends)
-    values = np.array([scorer.value(scorer.y[rows], scorer.weights[rows]) for rows in units])
-    return (values - values.min()) / (np.ptp(values) or 1.0)
-
 # %% ../../nbs/internals/learn/01_scoring.ipynb #ee85ef1f
 @dataclass(frozen=True, kw_only=True)
 class RowScorer(SplitScorer):
@@ -251,7 +244,10 @@ class RowScorer(SplitScorer):
         return measure_sides(self, x, self.values_up_to)
 
     def means(self) -> Floats:
-        return scale_unit_values(self)
+        ends = np.cumsum(np.bincount(self.unit))[:-1]
+        units = np.split(np.argsort(self.unit, kind="stable"), ends)
+        values = np.array([self.value(self.y[rows], self.weights[rows]) for rows in units])
+        return (values - values.min()) / (np.ptp(values) or 1.0)
 
     def take(self, keep: Bools) -> Self:
         rows = keep[self.unit]

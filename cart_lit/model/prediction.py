@@ -12,8 +12,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from ..arrays import Bools, Floats, Ints
-from .structure import UNDECIDED, Split, TreeStructure, find_starts, traverse
+from ..arrays import Bools, Floats, Ints, accumulate
+from .structure import UNDECIDED, Split, TreeStructure, traverse
 from ..proportions import majority
 
 # %% ../../nbs/internals/model/03_prediction.ipynb #e9d396e6
@@ -122,7 +122,7 @@ def find_leaves(structure: TreeStructure, X: Floats) -> Ints:
 
 # %% ../../nbs/internals/model/03_prediction.ipynb #16ee4382
 def make_path_matrix(shape: TreeStructure, leaf: Ints) -> csr_matrix:
-    starts = find_starts(shape.depth[leaf] + 1)
+    starts = accumulate(shape.depth[leaf] + 1)
     visited = np.empty(starts[-1], np.intp)
     for rows, nodes in shape.climb(leaf):
         visited[starts[rows] + shape.depth[nodes]] = nodes

@@ -125,12 +125,6 @@ def check_walkable(tree: Tree) -> Tree:
     vars(tree)["is_walkable"] = True
     return tree
 
-# %% ../../nbs/internals/model/07_validation.ipynb #6e367398
-def _check_features(structure: TreeStructure, schema: Schema) -> None:
-    feature, n_levels = structure.splits["feature"], structure.splits["n_levels"]
-    suits = (n_levels > 0) == schema.unordered[feature]
-    require(suits, "a split doesn't suit its column's kind")
-
 # %% ../../nbs/internals/model/07_validation.ipynb #5b36cad5
 def _check_records(splits: np.ndarray, n_branches: np.ndarray, n_codes: np.ndarray) -> None:
     threshold, missing = splits["threshold"], splits["missing"]
@@ -176,14 +170,15 @@ def check_thresholds(column: Column, thresholds: Floats) -> None:
 # %% ../../nbs/internals/model/07_validation.ipynb #ada5a0da
 def _check_splits(structure: TreeStructure, schema: Schema) -> None:
     _check_indices(structure, len(schema.columns))
-    _check_features(structure, schema)
+    feature, n_levels = structure.splits["feature"], structure.splits["n_levels"]
+    suits = (n_levels > 0) == schema.unordered[feature]
+    require(suits, "a split doesn't suit its column's kind")
     n_branches = np.repeat(structure.n_children, structure.n_splits)
-    of_columns = np.array([len(column.levels) for column in schema.columns])
-    n_codes = of_columns[structure.splits["feature"]]
+    n_codes = np.array([len(column.levels) for column in schema.columns])[feature]
     _check_records(structure.splits, n_branches, n_codes)
     _check_levels(structure, n_branches, n_codes)
-    order = np.argsort(structure.splits["feature"])
-    used, starts = np.unique(structure.splits["feature"][order], return_index=True)
+    order = np.argsort(feature)
+    used, starts = np.unique(feature[order], return_index=True)
     for j, thresholds in zip(used, np.split(structure.splits["threshold"][order], starts[1:])):
         check_thresholds(schema.columns[j], thresholds)
 

@@ -24,7 +24,7 @@ from ..model.schema import Schema
 from ..model.tree import Tree, compute_importances
 from .text import TextWriter, ensure_axes, shorten, shorten_names
 from ..proportions import TIE
-from ..storage.adapters import as_tree, encode_rows, extract_tree, rename_tree
+from ..storage.adapters import as_tree, encode_rows, extract_tree, rename_schema
 from ..tables.checks import suggest_name
 from ..wording.phrasing import format_name
 
@@ -114,14 +114,14 @@ def plot_importances(
     """
     if not isinstance(top, Integral) or top < 1:
         raise ValueError(f"top must be a whole number from 1 up, but got {top!r}.")
-    tree = rename_tree(extract_tree(model), feature_names)
-    shares = compute_importances(tree)
+    tree = extract_tree(model)
+    schema, shares = rename_schema(tree.schema, feature_names), compute_importances(tree)
     order = np.argsort(-shares, kind="stable")[:top]
-    writer = TextWriter(tree.schema, language)
+    writer = TextWriter(schema, language)
     ax = ensure_axes(ax, 6, 0.8 + 0.26 * len(order))
     bars = ax.barh(range(len(order)), shares[order], color=FAINT)
     ax.bar_label(bars, fmt="%.3f", padding=3, fontsize=8)
-    names = shorten_names(tree.schema.names, 36)
+    names = shorten_names(schema.names, 36)
     ax.set_yticks(range(len(order)), [writer.drawable(names[j]) for j in order], **writer.plain)
     ax.set(ylim=(len(order) - 0.4, -0.6), xlim=(0, 1.13 * (shares.max() or 1)))
     ax.spines[["top", "right"]].set_visible(False)
@@ -182,26 +182,6 @@ def gains_curve(scores: Floats, rows: LeafOutcomes) -> tuple[Floats, Floats]:
     x, y = (sum_by(corners, own, corners.max() + 1).cumsum() for own in (rows.weights, amounts))
     return x / x[-1], y / y[-1]
 
-# %% ../../nbs/internals/plots/02_charts.ipynb #32285114
-def _draw_gains(
-    ax: Axes, writer: TextWriter, own: Floats, rows: LeafOutcomes, name: str
-) -> None:
-    lines: list[Any] = []
-    for scores, style in zip((own, rows.outcomes, np.zeros(len(own))), LINE_STYLES):
-        lines += ax.plot(*gains_curve(scores, rows), **style)
-    lines[0].set(marker="." if len(lines[0].get_xdata()) < 60 else "", zorder=3)
-    labels = [writer.say("tree"), writer.say("perfect model"), writer.say("chance")]
-    writer.legend(ax, lines, labels, loc="lower right")
-    if rows.counts is None and np.ptp(rows.weights) > 0:
-        x, y = "share of weight, highest prediction first", "weighted share of {} captured"
-    else:
-        x, y = "share of rows, highest prediction first", "share of {} captured"
-    writer.label(ax, writer.say(x), writer.say(y).format(shorten(name, 24)))
-    ax.set(xlim=(0, 1.02), ylim=(0, 1.02))
-    ax.spines[["top", "right"]].set_visible(False)
-    for axis in (ax.xaxis, ax.yaxis):
-        axis.set_major_formatter(ticker.PercentFormatter(1))
-
 # %% ../../nbs/internals/plots/02_charts.ipynb #a1e567e4
 def plot_gains(
     model: Any,
@@ -243,6 +223,20 @@ def plot_gains(
             "Give rows that have some, with a weight above 0."
         )
     ax = ensure_axes(ax, 4.8, 4.2)
-    scores = tree.estimates.reshape(len(tree), -1)[rows.leaves, event or 0]
-    _draw_gains(ax, writer, scores, rows, name)
+    own = tree.estimates.reshape(len(tree), -1)[rows.leaves, event or 0]
+    lines: list[Any] = []
+    for scores, style in zip((own, rows.outcomes, np.zeros(len(own))), LINE_STYLES):
+        lines += ax.plot(*gains_curve(scores, rows), **style)
+    lines[0].set(marker="." if len(lines[0].get_xdata()) < 60 else "", zorder=3)
+    labels = [writer.say("tree"), writer.say("perfect model"), writer.say("chance")]
+    writer.legend(ax, lines, labels, loc="lower right")
+    if rows.counts is None and np.ptp(rows.weights) > 0:
+        x, y = "share of weight, highest prediction first", "weighted share of {} captured"
+    else:
+        x, y = "share of rows, highest prediction first", "share of {} captured"
+    writer.label(ax, writer.say(x), writer.say(y).format(shorten(name, 24)))
+    ax.set(xlim=(0, 1.02), ylim=(0, 1.02))
+    ax.spines[["top", "right"]].set_visible(False)
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_formatter(ticker.PercentFormatter(1))
     return ax

@@ -29,12 +29,7 @@ from .nodes import Box, NodeStyle, RoutedRows, choose_style, make_rate_style
 from .text import TextWriter, ensure_axes, shorten_distinctly, shorten_names
 from ..storage.adapters import as_tree, encode_row, encode_rows, list_nodes_within
 from ..wording.language import Translator
-from cart_lit.wording.phrasing import (
-    describe_condition,
-    format_rows,
-    format_value,
-    list_forced_notes,
-)
+from ..wording.phrasing import describe_condition, format_value, list_size_notes
 
 # %% ../../nbs/internals/plots/06_diagram.ipynb #86c68cc5
 def choose_visible_nodes(tree: Tree, top: int, max_depth: int | None) -> list[int]:
@@ -138,8 +133,8 @@ def measure_nodes(
         has_inset = not is_end and rows is not None and m in rows.at
         title = names[tree.splits(m)[0].feature] if has_inset else ""
         title = style.short_title(m) if is_end else title
-        notes = style.notes(m, is_end, has_inset, say)
-        notes += [f"#{m} · {format_rows(tree, m, say)}", *list_forced_notes(tree, m, say)]
+        size, *forced = list_size_notes(tree, m, say)
+        notes = [*style.notes(m, is_end, has_inset, say), f"#{m} · {size}", *forced]
         if is_end and not structure.is_leaf[m]:
             notes.append(say("+ {} leaves").format(f"{n_leaves[m]:,}"))
         height = 2 * PAD + (LINE_HEIGHT if title else 0) + (60 if has_inset else 7)

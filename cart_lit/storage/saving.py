@@ -33,10 +33,8 @@ from cart_lit.storage.state import (
     FORMAT,
     check_format,
     migrate_attributes,
-    migrate_engine,
     open_part,
     write_part,
-    write_tree,
 )
 
 # %% ../../nbs/internals/storage/03_saving.ipynb #ac83cde8
@@ -107,7 +105,7 @@ def _write_model(model: Any) -> dict[str, Any]:
         parts = list(map(write_part, model._get_parts()))
         fitted = {"parts": parts, "loss": getattr(model, "_loss", None)}
     else:
-        fitted = {"tree": write_tree(extract_tree(model))}
+        fitted = {"tree": write_part(extract_tree(model))}
     if ESTIMATORS.get(name) is not type(model):
         raise TypeError(f"save takes one of {list(ESTIMATORS)}, but got a {name}.")
     _check_parameters(model)
@@ -182,7 +180,7 @@ def _read_parts(model: Any, saved: dict) -> BaseModel:
 # %% ../../nbs/internals/storage/03_saving.ipynb #aa8c4dcc
 def _read_model(saved: dict) -> BaseModel:
     require(saved["estimator"] in ESTIMATORS, "its estimator is unknown")
-    model = ESTIMATORS[saved["estimator"]](**migrate_engine(dict(saved["parameters"])))
+    model = ESTIMATORS[saved["estimator"]](**migrate_attributes(saved["parameters"]))
     _check_parameters(model)
     if not isinstance(model, BaseTree):
         return _read_parts(model, saved)

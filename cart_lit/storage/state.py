@@ -6,7 +6,7 @@
 __all__ = ['FORMAT', 'SHAPE', 'NUMBERS', 'ESTIMATORS', 'read_array', 'write_schema', 'read_schema', 'write_params',
            'read_stored_params', 'write_tree', 'read_counts', 'read_tree', 'join_outputs', 'write_rule_set',
            'read_positions', 'read_shares', 'read_condition', 'read_rule', 'read_rule_set', 'check_format',
-           'migrate_format_2', 'read_format_1', 'open_part', 'adopt_parameters', 'migrate_engine', 'migrate_attributes',
+           'migrate_format_2', 'read_format_1', 'open_part', 'adopt_parameters', 'migrate_attributes',
            'open_attributes', 'write_part', 'reduce_model', 'restore_model']
 
 # %% ../../nbs/internals/storage/01_state.ipynb #72ddd2d1
@@ -68,10 +68,7 @@ def _read_records(columns: dict, dtype: np.dtype) -> np.ndarray:
     arrays = {name: read_array(columns[name], dtype[name], name) for name in dtype.names or ()}
     shapes = {array.shape for array in arrays.values()}
     require(len(shapes) == 1 and len(min(shapes)) == 1, f"{list(arrays)} differ in length")
-    records = np.zeros(shapes.pop(), dtype)
-    for name, array in arrays.items():
-        records[name] = array
-    return records
+    return np.rec.fromarrays(list(arrays.values()), dtype).view(dtype, np.ndarray)
 
 # %% ../../nbs/internals/storage/01_state.ipynb #567a91c1
 def _read_tuple(values: Any, name: str) -> tuple:
@@ -312,15 +309,11 @@ def adopt_parameters(tree: Tree, given: Mapping[str, Any]) -> Tree:
     return replace(tree, params=params)
 
 # %% ../../nbs/internals/storage/01_state.ipynb #3bc2c0b4
-def migrate_engine(parameters: Mapping[str, Any]) -> dict[str, Any]:
-    """Formats 1 and 2 call the compiled engine "numba"."""
-    is_old = isinstance(engine := parameters.get("engine"), str) and engine == "numba"
-    return {**parameters, "engine": "compiled"} if is_old else dict(parameters)
-
-
-def migrate_attributes(attributes: dict[str, Any], version: int) -> dict[str, Any]:
+def migrate_attributes(attributes: Mapping[str, Any], version: int = FORMAT) -> dict[str, Any]:
     """An estimator's parameters and fitted attributes, as this release has them."""
-    attributes = migrate_engine(attributes)
+    attributes = dict(attributes)
+    if isinstance(engine := attributes.get("engine"), str) and engine == "numba":
+        attributes["engine"] = "compiled"
     if version == 1 and "tree_" in attributes:
         attributes["tree_"] = adopt_parameters(attributes["tree_"], attributes)
     if version == 1 and "cv" in attributes and attributes.get("ccp_risk") == "error":

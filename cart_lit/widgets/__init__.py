@@ -28,14 +28,11 @@ class Widget:
         return f"<{self.kind} widget: show it in a notebook, or call .save('page.html')>"
 
     def _repr_html_(self) -> str:
-        payload = json.dumps(self.data, allow_nan=False, separators=(",", ":")).replace(
-            "<", r"\u003c"
-        )
-        assets = (
-            files("cart_lit") / "assets" / n
-            for n in ("widgets.css", "common.js", f"{self.kind}.js")
-        )
-        css, common, own = (asset.read_text("utf-8") for asset in assets)
+        text = json.dumps(self.data, allow_nan=False, separators=(",", ":"))
+        payload = text.replace("<", r"\u003c")
+        names = "widgets.css", "common.js", f"{self.kind}.js"
+        assets = files("cart_lit") / "assets"
+        css, common, own = ((assets / name).read_text("utf-8") for name in names)
         return (
             f"<style>{css}</style>\n"
             # Without the last attribute, JupyterLab takes the arrow keys for itself.

@@ -78,10 +78,6 @@ def _compute_spans(tree: Tree) -> tuple[list[float], list[float]]:
     return left.round(4).tolist(), (left + width).round(4).tolist()
 
 # %% ../../nbs/internals/widgets/03_growth.ipynb #af966e63
-def _name_error(tree: Tree) -> str:
-    return "unweighted error" if tree.is_weighted else "error"
-
-
 def _build_frame(tree: Tree, ends: Bools, tables: list, note: str, newest: int | None) -> dict:
     small, kept = cut_tree(tree, ends), np.flatnonzero(cut_structure(tree.structure, ends)[1])
     leaves = kept[small.structure.is_leaf].tolist()
@@ -89,16 +85,12 @@ def _build_frame(tree: Tree, ends: Bools, tables: list, note: str, newest: int |
     for X, y in tables:
         predicted = predict_rows(small, X, find_leaves(small.structure, X))
         errors.append(float(get_criterion(tree).losses(y, predicted).mean()))
-    name = _name_error(tree)
-    lead = "" if newest is None else f"New split: {_name_split(tree, newest)}. "
-    training, test = map(choose_style(tree).digits, errors)
     return {
         "nodes": list(zip(kept.tolist(), *_compute_spans(small))),
         "leaves": leaves,
         "errors": errors,
         "note": note,
         "newest": newest,
-        "summary": f"{lead}Leaves: {len(leaves)}. Training {name}: {training}. Held-out {name}: {test}.",
     }
 
 # %% ../../nbs/internals/widgets/03_growth.ipynb #4d27745c
@@ -107,9 +99,14 @@ def _build_frames(tree: Tree, tables: list) -> dict[str, Any]:
     pruning = [_build_frame(tree, ends, tables, a, None) for ends, a in _replay_pruning(tree)]
     sizes = make_linear_scale("leaves", 1, tree.n_leaves, whole=True)
     highest = max(max(frame["errors"]) for frame in growing)
-    errors = make_linear_scale(_name_error(tree), 0, highest)
+    name = "unweighted error" if tree.is_weighted else "error"
+    errors = make_linear_scale(name, 0, highest)
     for frame in growing + pruning:
-        frame["size"] = sizes.fraction(len(frame["leaves"]))
+        size, m = len(frame["leaves"]), frame["newest"]
+        lead = "" if m is None else f"New split: {_name_split(tree, m)}. "
+        train, test = (f"{name}: {choose_style(tree).digits(e)}" for e in frame["errors"])
+        frame["summary"] = f"{lead}Leaves: {size}. Training {train}. Held-out {test}."
+        frame["size"] = sizes.fraction(size)
         frame["errors"] = errors.fraction(frame["errors"])
     axes = [describe_axis(sizes), describe_axis(errors)]
     return {"growing": growing, "pruning": pruning, "errorAxes": axes}

@@ -6,7 +6,7 @@
 __all__ = ['format_number', 'format_amount', 'is_visible', 'quote_text', 'format_name', 'format_level', 'count_ticks',
            'find_zone', 'format_days', 'format_duration', 'format_time', 'format_value', 'format_mean',
            'format_prediction', 'format_counts', 'mark_weighted', 'name_value', 'list_short_counts', 'format_rows',
-           'list_forced_notes', 'describe_prediction', 'describe_node', 'describe_condition', 'describe_split']
+           'list_size_notes', 'describe_prediction', 'describe_node', 'describe_condition', 'describe_split']
 
 # %% ../../nbs/internals/wording/02_phrasing.ipynb #1df1c0d5
 import datetime as dt
@@ -149,8 +149,9 @@ def format_rows(tree: Tree, m: int, say: Translator = str) -> str:
     return say("{} row" if tree.n_rows[m] == 1 else "{} rows").format(f"{tree.n_rows[m]:,}")
 
 
-def list_forced_notes(tree: Tree, m: int, say: Translator = str) -> list[str]:
-    return [say("forced split")] if tree.structure.is_forced[m] else []
+def list_size_notes(tree: Tree, m: int, say: Translator = str) -> list[str]:
+    forced = [say("forced split")] if tree.structure.is_forced[m] else []
+    return [format_rows(tree, m, say), *forced]
 
 # %% ../../nbs/internals/wording/02_phrasing.ipynb #09312d66
 def describe_prediction(tree: Tree, m: int, say: Translator = str) -> str:
