@@ -66,3 +66,10 @@ def check_file(path):
 def check_file_first(path):
     assert "cart_lit" not in sys.modules
     check_file(path)
+
+
+def check_criterion_objects(path):
+    """Each entry has a model whose criterion is one of our objects, its rows and its predictions."""
+    for model, X, y, predicted in pickle.loads(path.read_bytes()):
+        assert model.predict(X).tolist() == predicted
+        assert model.fit(X, y).predict(X).round(9).tolist() == [round(p, 9) for p in predicted]

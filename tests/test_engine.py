@@ -15,6 +15,9 @@ from sklearn.datasets import make_classification
 from strategies import FOR_NUMBERS, tied_table
 
 from cart_lit import C50Classifier, CARTClassifier, CARTRegressor
+from cart_lit.engine.choice import load_kernels
+from cart_lit.learn.class_criteria import CLASS_CRITERIA
+from cart_lit.learn.regression_criteria import NUMBER_CRITERIA
 
 pytestmark = pytest.mark.compiled
 
@@ -73,6 +76,18 @@ def test_large_tables_with_monotonic_constraints(options):
         max_depth=3, monotonic_cst=signs, categorical_features=categorical, **options
     )
     assert_engines_agree(model, X, y, weights, threads=[2])
+
+
+@pytest.mark.parametrize("name", [*CLASS_CRITERIA, *NUMBER_CRITERIA])
+def test_every_criterion_with_a_kernel(name):
+    is_class = name in CLASS_CRITERIA
+    if not load_kernels().KERNELS.get((CLASS_CRITERIA | NUMBER_CRITERIA)[name]):
+        pytest.skip("Only NumPy has it.")
+    for seed, n_classes in enumerate([2, 2, 4, 4] if is_class else [0, 0]):
+        X, y, weights, categorical = tied_table(seed, n_classes, n=400)
+        kind = CARTClassifier if is_class else CARTRegressor
+        model = kind(criterion=name, max_depth=4, categorical_features=categorical)
+        assert_engines_agree(model, X, y, weights, threads=[1])
 
 
 def test_a_large_table_for_c50():

@@ -107,9 +107,9 @@ def test_an_option_that_the_engine_does_not_list_goes_to_numpy(
     listed, grow = ("C50", "grow_c50_task") if kind is C50 else ("CART", "grow_task")
     with patch.object(kernels, grow, wraps=getattr(kernels, grow)) as watched:
         expected = fit(kind, "auto", **options).tree_
-        assert watched.called
-        watched.reset_mock()
         listed += "_SUPPORTED"
+        assert watched.called == (name in getattr(choice, listed))
+        watched.reset_mock()
         monkeypatch.setattr(choice, listed, getattr(choice, listed) - {name})
         assert fit(kind, "auto", **options).tree_ == expected
         assert not watched.called

@@ -5,7 +5,7 @@ import re
 import pytest
 from forking import call_alone
 from samples import FIXTURES
-from stored import check_file, check_file_first
+from stored import check_criterion_objects, check_file, check_file_first
 
 STORED = sorted(
     path
@@ -35,3 +35,8 @@ def test_it_opens_and_predicts_as_stored(path):
 @pytest.mark.parametrize("path", FIRST_IMPORTS.values(), ids=name_of)
 def test_a_pickle_opens_before_cart_lit_is_imported(path):
     call_alone(check_file_first, path)
+
+
+@pytest.mark.compiled
+def test_a_pickle_that_holds_a_built_in_criterion_as_an_object_opens():
+    call_alone(check_criterion_objects, FIXTURES / "criteria_in_format2.pickle")

@@ -93,18 +93,17 @@ CART_SUPPORTED = OUTSIDE_GROWTH | {
 }
 C50_SUPPORTED = OUTSIDE_GROWTH | {"confidence", "min_cases", "subset"}
 
-# %% ../../nbs/internals/engine/01_choice.ipynb #ea5a8b63
+# %% ../../nbs/internals/engine/01_choice.ipynb #3e99ac00
 def supports_task(kernels: Any, task: GrowTask, choice: str) -> bool:
     criterion = task.target.criterion
     if kernels.find_kernel(criterion):
         return list_changes(task.params) <= CART_SUPPORTED
     if choice == "compiled":
-        several = isinstance(criterion, MultiOutput) and isinstance(task.params.criterion, str)
-        what = (
-            f"criterion={task.params.criterion!r} on several targets"
-            if several
-            else "a Python criterion"
-        )
+        what = "a Python criterion"
+        if isinstance(name := task.params.criterion, str):
+            what = f"criterion={name!r}" + " on several targets" * isinstance(
+                criterion, MultiOutput
+            )
         raise ValueError(f"engine='compiled' can't run {what}. Use engine='auto'.")
     return False
 

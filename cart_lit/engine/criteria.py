@@ -246,7 +246,7 @@ def measure_every_subset(
             )
         measure_stats(kernel, node, stats, skip_reals(sides, 4 * subset))
 
-# %% ../../nbs/internals/engine/06_criteria.ipynb #a42a1184
+# %% ../../nbs/internals/engine/06_criteria.ipynb #7de1ead2
 @cclass
 class ClassKernel(Kernel):
     n_classes: Places
@@ -259,7 +259,7 @@ class ClassKernel(Kernel):
         self.floors = self.hold_reals(
             [purity_floor(own.formula, own.n_classes) for own in criteria]
         )
-        self.numbers, self.has_screen = self.hold_places(int(self.width)), True
+        self.numbers = self.hold_places(int(self.width))
 
     @cfunc
     @nogil
@@ -271,7 +271,8 @@ class ClassKernel(Kernel):
         node.is_whole = self.table.is_equal and self.table.n_outputs == 1
         if n_present == 2 and self.table.n_outputs == 1:
             centre_labels(self.table, node)
-            node.scale = self.scale_of(node.mean) + self.scale_of(node.totals[2] / node.weight)
+            scale = self.scale_of(node.mean) + self.scale_of(node.totals[2] / node.weight)
+            node.scale = scale if self.has_screen else 0
         if n_present == 1:
             return -1
         return self.weigh(node, node.totals, node.offsets[t], node.offsets[t + 1]) / node.weight
@@ -353,12 +354,12 @@ def centre_labels(table: Table, node: NodeState) -> cython.void:
     for place in range(node.start, node.stop):
         labels[place] = slot[place] - 2
 
-# %% ../../nbs/internals/engine/06_criteria.ipynb #1c7ece77
+# %% ../../nbs/internals/engine/06_criteria.ipynb #c1609e18
 @cclass
 class GiniKernel(ClassKernel):
     def __init__(self, table: Table, criteria: tuple) -> None:
         super().__init__(table, criteria)
-        self.is_quadratic = True
+        self.is_quadratic = self.has_screen = True
 
     @cfunc
     @nogil
@@ -379,13 +380,14 @@ def tabulate_xlogx(n: Index) -> object:
     counts = np.arange(n + 1.0)
     return counts * np.log2(np.maximum(counts, 1))
 
-# %% ../../nbs/internals/engine/06_criteria.ipynb #e879eb04
+# %% ../../nbs/internals/engine/06_criteria.ipynb #a120855f
 @cclass
 class EntropyKernel(ClassKernel):
     whole_xlogx: Reals
 
     def __init__(self, table: Table, criteria: tuple) -> None:
         super().__init__(table, criteria)
+        self.has_screen = True
         self.whole_xlogx = self.hold_reals(
             tabulate_xlogx(table.n_places if table.is_equal else 0)
         )
@@ -415,9 +417,13 @@ class EntropyKernel(ClassKernel):
     def scale_of(self, mean: float) -> float:
         return 1 / (mean * log(2.0)) if mean > 0 else 0.0
 
-# %% ../../nbs/internals/engine/06_criteria.ipynb #a864b331
+# %% ../../nbs/internals/engine/06_criteria.ipynb #5f389a63
 @cclass
 class MisclassificationKernel(ClassKernel):
+    def __init__(self, table: Table, criteria: tuple) -> None:
+        super().__init__(table, criteria)
+        self.has_screen = True
+
     @cfunc
     @nogil
     def weigh(self, node: NodeState, stats: Reals, first: Index, last: Index) -> float:

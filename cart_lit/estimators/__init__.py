@@ -1,3 +1,11 @@
-"""Pickles of format 1 look for these two estimators here. They are imported so that those open."""
+"""Old pickles look for two estimators here, and may go on to name a criterion's old module."""
 
+import sys
+
+from ..learn import quantiles, regression_criteria
 from .cart import CARTClassifier, CARTRegressor  # noqa: F401
+
+for name in "number_criteria", "poisson":
+    sys.modules[f"cart_lit.learn.{name}"] = regression_criteria
+for name in "Quantile", "AbsoluteError":
+    setattr(quantiles, name, getattr(regression_criteria, name))

@@ -270,7 +270,7 @@ def round_thresholds(
     tree = replace(self.tree_, structure=move_thresholds(self.tree_, data, tolerance))
     return self._copy_with(recount(tree, data, tree.params, self._make_engine()))
 
-# %% ../../nbs/internals/estimators/02_cart.ipynb #3b4af31a
+# %% ../../nbs/internals/estimators/02_cart.ipynb #17f81028
 CART_DOCSTRING = """The parameters of every CART estimator.
 
 - `splitter`: "best" tries every split of a feature. "random" draws one, as in extra trees.
@@ -295,7 +295,7 @@ CART_DOCSTRING = """The parameters of every CART estimator.
 - `missing`: "learn" a side for missing values at each split, or use "surrogate" splits.
 - `max_surrogates`: the most surrogates that a node keeps, with `missing="surrogate"`.
 - `engine`: "python", "compiled", or "auto", which is compiled if that engine was built and
-  supports the other parameters. The tree is the same.
+  has the criterion. The tree is the same.
 - `n_jobs`: the number of threads. -1 is one for each core. None is one, unless
   `joblib.parallel_config` sets another number.
 - `verbose`: if True, show a progress bar.

@@ -22,10 +22,14 @@ from .columns import Cells, as_series, clean_labels, read_column, unpack_series
 
 MAX_ROWS, MAX_LEVELS, MAX_CLASSES = 1_000_000_000, 100_000, 1_000
 
-# %% ../../nbs/internals/tables/02_reading.ipynb #ad4b3864
+# %% ../../nbs/internals/tables/02_reading.ipynb #335bc1df
+def _is_pandas_series(column: Any) -> bool:
+    return isinstance(column, getattr(nw.dependencies.get_pandas(), "Series", ()))
+
+
 def _unwrap_plain(column: Any) -> Any:
     """A pandas column of plain numbers or text as an array, which is quicker to read."""
-    if not nw.dependencies.is_pandas_series(column):
+    if not _is_pandas_series(column):
         return column
     is_numeric = isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf"
     return column.to_numpy() if is_numeric or str(column.dtype) in ("str", "string") else column
@@ -67,9 +71,9 @@ def _read_names(labels: list) -> list[str] | None:
         raise ValueError(f"X has duplicate column names: {repeated}. Rename or drop them.")
     return None if labels == list(range(len(labels))) else names
 
-# %% ../../nbs/internals/tables/02_reading.ipynb #5dbb4fd0
+# %% ../../nbs/internals/tables/02_reading.ipynb #066e3a3b
 def _is_frame(X: Any) -> bool:
-    if isinstance(X, np.ndarray | list) or nw.dependencies.is_pandas_series(X):
+    if isinstance(X, np.ndarray | list) or _is_pandas_series(X):
         return False  # narwhals would first search for plugins, which takes longer than a small fit
     batch = getattr(nw.dependencies.get_pyarrow(), "RecordBatch", ())
     return nw.dependencies.is_into_dataframe(X) or isinstance(X, batch)
