@@ -36,9 +36,8 @@ from ..learn.registry import get_criterion
 from cart_lit.model.parameters import (
     BOOLEAN,
     CONSTRAINTS,
-    N_JOBS,
     NONE,
-    RANDOM_STATE,
+    RUN_OPTIONS,
     Constraint,
     check_parameters,
     integer_from,
@@ -127,9 +126,8 @@ ESTIMATOR_CONSTRAINTS = CONSTRAINTS | {
     "monotonic_cst": ARRAY | NONE,
     "missing": one_of("learn", "surrogate"),
     "categorical_features": ARRAY | of_type(str, "a name") | NONE,
-    "random_state": RANDOM_STATE,
+    **RUN_OPTIONS,
     "engine": one_of("auto", "python", "compiled"),
-    "n_jobs": N_JOBS,
     "verbose": BOOLEAN | integer_from(0),
 }
 

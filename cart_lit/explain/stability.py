@@ -23,7 +23,6 @@ from tqdm import tqdm
 # %% ../../nbs/internals/explain/08_stability.ipynb #2d558db0
 from ..arrays import Floats, Ints, unit_of
 from ..engine.choice import ChoosingEngine
-from ..estimators.base import ESTIMATOR_CONSTRAINTS
 from .report import Block, Report, make_sentence, make_table
 from ..learn.constraints import find_bounds
 from ..learn.editing import plan_regrowth
@@ -32,7 +31,7 @@ from ..learn.growing import NumPyEngine
 from ..learn.pruning import cut_tree, find_best_subtree
 from ..learn.splitter import GrowTask, OpenNode
 from ..model.palette import ACCENT, INK, RULE, tint
-from ..model.parameters import TreeParams, check_parameters, integer_from
+from ..model.parameters import RUN_OPTIONS, TreeParams, check_parameters, integer_from
 from ..model.prediction import walk
 from ..model.schema import Column, Dataset
 from ..model.structure import Split
@@ -274,7 +273,7 @@ def stability(
     - `language`: "en" or "ja", for the library's own words.
     """
     given = {"n_resamples": n_resamples, "random_state": random_state, "n_jobs": n_jobs}
-    allowed = ESTIMATOR_CONSTRAINTS | {"n_resamples": integer_from(1)}
+    allowed = RUN_OPTIONS | {"n_resamples": integer_from(1)}
     check_parameters(given, allowed, "stability")
     make_translator(language)  # refuse an unknown one before the work
     tree = as_tree(model)

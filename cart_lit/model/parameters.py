@@ -4,10 +4,11 @@
 
 # %% auto #0
 __all__ = ['NONE', 'BOOLEAN', 'NON_NEGATIVE', 'FRACTION', 'OPEN_FRACTION', 'UP_TO_HALF', 'SIGN', 'RANDOM_STATE', 'N_JOBS',
-           'CONSTRAINTS', 'DEFAULTS', 'C50_DEFAULTS', 'FOR_ONE_TARGET', 'Constraint', 'one_of', 'of_type', 'tuple_of',
-           'integer_from', 'integer_below', 'number_where', 'InvalidParameterError', 'check_parameters', 'option',
-           'TreeParams', 'list_changes', 'find_class', 'list_class_weights', 'read_loss', 'list_signs', 'read_signs',
-           'to_python', 'read_output_params', 'split_parameters', 'stack_params', 'split_params', 'read_params']
+           'RUN_OPTIONS', 'CONSTRAINTS', 'DEFAULTS', 'C50_DEFAULTS', 'FOR_ONE_TARGET', 'Constraint', 'one_of',
+           'of_type', 'tuple_of', 'integer_from', 'integer_below', 'number_where', 'InvalidParameterError',
+           'check_parameters', 'option', 'TreeParams', 'list_changes', 'find_class', 'list_class_weights', 'read_loss',
+           'list_signs', 'read_signs', 'to_python', 'read_output_params', 'split_parameters', 'stack_params',
+           'split_params', 'read_params']
 
 # %% ../../nbs/internals/model/04_parameters.ipynb #097f7a4f
 import math
@@ -74,6 +75,7 @@ N_JOBS = (
     number_where("that is whole, and not 0", lambda v: isinstance(v, Integral) and v != 0)
     | NONE
 )
+RUN_OPTIONS = {"random_state": RANDOM_STATE, "n_jobs": N_JOBS}  # of a fit, and of stability
 
 # %% ../../nbs/internals/model/04_parameters.ipynb #7136a0bb
 class InvalidParameterError(ValueError, TypeError):
