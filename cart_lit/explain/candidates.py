@@ -40,8 +40,7 @@ from ..wording.phrasing import describe_split
 # %% ../../nbs/internals/explain/03_candidates.ipynb #6076721c
 def find_rows_at(tree: Tree, X: Floats, node: int) -> tuple[Ints, Floats]:
     """The rows of `X` that reach `node`, and the share of each that does."""
-    opens = np.zeros(len(tree), bool)
-    opens[tree.structure.path(node)] = True
+    opens = np.isin(np.arange(len(tree)), tree.structure.path(node))
     for m, rows, shares in send_rows(tree, X, opens):
         if m == node:
             return rows, shares

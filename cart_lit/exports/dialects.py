@@ -7,13 +7,13 @@ __all__ = ['SQLITE_NUMBER', 'SQLITE_SECONDS', 'DIALECTS', 'quote_sql', 'Dialect'
            'write_exact_number', 'SQLite', 'write_membership', 'write_predicate', 'check_limit']
 
 # %% ../../nbs/internals/exports/03_dialects.ipynb #63ade08a
+import math
 from fractions import Fraction
 
 import numpy as np
 
 from ..model.conditions import Condition
 from ..model.schema import NANOSECONDS, Column, Level
-from ..wording.phrasing import count_ticks
 
 # %% ../../nbs/internals/exports/03_dialects.ipynb #4e5ea5a4
 def quote_sql(text: str, dialect: str, mark: str = "") -> str:
@@ -216,7 +216,7 @@ def write_predicate(sql: Dialect, *conditions: Condition) -> str:
     if column.kind == "boolean":
         return f"{sql.read(column, 'boolean')} = {int(not is_low)}"
     if column.kind in ("time", "duration"):
-        ns = count_ticks(column, threshold) * NANOSECONDS[column.tick]
+        ns = (math.floor(threshold) + column.origin) * NANOSECONDS[column.tick]
         bound = sql.timestamp(ns, column) if column.kind == "time" else sql.interval(ns)
         return f"{sql.read(column, column.kind)} {sign} {bound}"
     x = sql.read(column, "number" if is_low else "number or null")

@@ -15,16 +15,12 @@ Contour = list[tuple[float, float]]
 def _shift_contour(contour: Contour, by: float) -> Contour:
     return [(left + by, right + by) for left, right in contour]
 
-
-def _clearance(first: Contour, second: Contour) -> float:
-    return max(right - left for (_, right), (left, _) in zip(first, second))
-
 # %% ../../nbs/internals/plots/05_layout.ipynb #c14317cf
 def _pack_siblings(contours: list[Contour], gap: float) -> tuple[list[float], Contour]:
     """Each subtree's offset from the middle of the group, and the group's contour."""
     offsets, group = [0.0], contours[0]
     for contour in contours[1:]:
-        offsets.append(_clearance(group, contour) + gap)
+        offsets.append(max(right - left for (_, right), (left, _) in zip(group, contour)) + gap)
         shifted = _shift_contour(contour, offsets[-1])
         shared = [(left, right) for (left, _), (_, right) in zip(group, shifted)]
         group = shared + group[len(shared) :] + shifted[len(shared) :]
