@@ -397,6 +397,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                   'cart_lit/engine/growing.py'),
                                          'cart_lit.engine.growing.find_larger': ( 'internals/engine/growing.html#find_larger',
                                                                                   'cart_lit/engine/growing.py'),
+                                         'cart_lit.engine.growing.find_row_leaves': ( 'internals/engine/growing.html#find_row_leaves',
+                                                                                      'cart_lit/engine/growing.py'),
                                          'cart_lit.engine.growing.grow_best_first': ( 'internals/engine/growing.html#grow_best_first',
                                                                                       'cart_lit/engine/growing.py'),
                                          'cart_lit.engine.growing.grow_freely': ( 'internals/engine/growing.html#grow_freely',

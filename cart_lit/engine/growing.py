@@ -7,9 +7,9 @@ __all__ = ['WORK', 'KERNELS', 'Builder', 'set_node', 'is_open', 'open_node', 'se
            'find_larger', 'push_children', 'split_node', 'grow_stack', 'measure_work', 'find_kernel', 'Growth',
            'push_node', 'collect_results', 'grow_small', 'search_some', 'partition_some', 'search_one',
            'search_large_drawn', 'search_large', 'split_large', 'grow_freely', 'grow_best_first', 'pack_splits',
-           'join_chunks', 'grow_task']
+           'find_row_leaves', 'join_chunks', 'grow_task']
 
-# %% ../../nbs/internals/engine/12_growing.ipynb #c0f93079
+# %% ../../nbs/internals/engine/12_growing.ipynb #2bfc42ae
 import heapq
 import threading
 from functools import partial
@@ -41,6 +41,8 @@ from cart_lit.engine.memory import (
     Places,
     Reals,
     check_signals,
+    point_to_cells,
+    point_to_places,
     pop_heap,
     skip_cells,
     skip_reals,
@@ -469,31 +471,38 @@ def grow_best_first(growth: Growth, tops: list, n_splits: Index) -> None:
         tops = split_large(growth, chosen if n_splits > 0 else -1)
         n_splits -= bool(tops)
 
-# %% ../../nbs/internals/engine/12_growing.ipynb #dff4fe95
-def pack_splits(values: Floats) -> np.ndarray:
+# %% ../../nbs/internals/engine/12_growing.ipynb #0ac3cb0e
+def pack_splits(values: Floats, splits: np.ndarray) -> None:
     feature, threshold, distance, missing, flipped, agreement, adjusted, n_levels = values.T
-    splits = np.zeros(len(values), SPLIT)
     splits["feature"], splits["threshold"], splits["n_levels"] = feature, threshold, n_levels
     splits["missing"], splits["flipped"] = missing, flipped
     splits["margin"] = np.ldexp(0.5, np.frexp(distance)[1]) * (distance > 0)
     splits["agreement"] = np.rint(agreement * 1e8 + 1e-3) / 1e8
     splits["adjusted"] = np.rint(adjusted * 1e8 + 1e-3) / 1e8
-    return splits
 
-# %% ../../nbs/internals/engine/12_growing.ipynb #1d618a1b
+# %% ../../nbs/internals/engine/12_growing.ipynb #24d3d233
+def find_row_leaves(nodes: Ints, rows: Ints, first: Index) -> Ints:
+    leaves, n = np.empty(len(rows), np.int64), cast(Index, len(nodes) // 5)
+    own, row_at, leaf = point_to_places(nodes), point_to_places(rows), point_to_cells(leaves)
+    for m in range(n):
+        for place in range(own[5 * m], own[5 * m + 1] if own[5 * m + 3] == 0 else 0):
+            leaf[row_at[place - first] - first] = m
+    return leaves.astype(np.intp, copy=False)
+
+
 def join_chunks(chunks: list, rows: Ints, first: int) -> Subtree:
     """The subtree that `chunks` make, whose `rows` are numbered from `first`."""
     if not chunks:  # an open node with no rows
         return Subtree(flatten(Node()), np.empty(0, np.intp))
-    nodes, splits, levels = map(np.concatenate, zip(*chunks))
-    start, stop, depth, n_splits, fallback = nodes.reshape(-1, 5).T
-    splits, leaves = pack_splits(splits.reshape(-1, 8)), np.flatnonzero(n_splits == 0)
+    nodes, values, levels = map(np.concatenate, zip(*chunks))
+    depth, n_splits, fallback = nodes.reshape(-1, 5).T[2:]
+    values, splits = values.reshape(-1, 8), np.zeros(len(values) // 8, SPLIT)
+    for i in range(0, len(splits), 2048):  # a piece that fits in the processor's cache
+        pack_splits(values[i : i + 2048], splits[i : i + 2048])
     structure = TreeStructure(
         depth - depth[0], n_splits.copy(), fallback.copy(), splits, levels.view(LEVEL)
     )
-    leaf = np.empty(len(rows), np.intp)
-    leaf[rows - first] = np.repeat(leaves, (stop - start)[leaves])
-    return Subtree(structure, leaf)
+    return Subtree(structure, find_row_leaves(nodes, rows, first))
 
 # %% ../../nbs/internals/engine/12_growing.ipynb #84d9d751
 def grow_task(task: GrowTask, on_progress: Progress, n_threads: int) -> list:
