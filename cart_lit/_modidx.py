@@ -1692,6 +1692,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                               'cart_lit/learn/quantiles.py'),
                                           'cart_lit.learn.quantiles.find_prefix_quantiles': ( 'internals/learn/quantiles.html#find_prefix_quantiles',
                                                                                               'cart_lit/learn/quantiles.py'),
+                                          'cart_lit.learn.quantiles.sum_ranges': ( 'internals/learn/quantiles.html#sum_ranges',
+                                                                                   'cart_lit/learn/quantiles.py'),
                                           'cart_lit.learn.quantiles.summarize_quantiles': ( 'internals/learn/quantiles.html#summarize_quantiles',
                                                                                             'cart_lit/learn/quantiles.py'),
                                           'cart_lit.learn.quantiles.summarize_runs': ( 'internals/learn/quantiles.html#summarize_runs',

@@ -217,6 +217,8 @@ def make_case(seed):
         shares = rng.choice([0, 0.03, 0.2, 0.7, 1], n_features, p=[0.3, 0.2, 0.3, 0.17, 0.03])
         X[rng.random(X.shape) < shares] = np.nan
     weights, are_counts = draw_weights(rng, n)
+    if is_c50 and are_counts and weights.sum() > 1e8:  # or it divides rows almost without end
+        weights = np.minimum(weights, 12)
     model.set_params(
         categorical_features=unordered or None,
         weights_are_counts=are_counts,

@@ -14,6 +14,6 @@ def test_the_engines_agree(first):
         compare_engines(seed)
 
 
-@pytest.mark.parametrize("seed", [729, 1466])
-def test_they_agree_on_surrogates_when_one_side_has_nearly_all_the_weight(seed):
+@pytest.mark.parametrize("seed", [729, 1466, 9913])
+def test_they_agree_when_one_row_has_nearly_all_the_weight(seed):
     compare_engines(seed)
