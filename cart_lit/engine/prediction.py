@@ -253,7 +253,7 @@ def walk_sparse_rows(
 
 # %% ../../nbs/internals/engine/13_prediction.ipynb #a77e787c
 def route_table(structure: TreeStructure, X: Floats, n_threads: int) -> tuple:
-    """The leaf of each row, and whether `X` holds infinity, as `NumPyEngine.route` gives."""
+    """The leaf of each row, and whether `X` may hold infinity, as `NumPyEngine.route` gives."""
     routes: Routes = get_routes(structure, X)
     leaves = np.empty(len(X), np.int64)
     if isinstance(X, SparseTable):
@@ -262,7 +262,7 @@ def route_table(structure: TreeStructure, X: Floats, n_threads: int) -> tuple:
         walk = partial(walk_rows, routes, Matrix(X), leaves)
     with Threads(n_threads) as threads:
         suspects = threads.share(walk, len(X), routes.depth + 1) if len(X) else []
-    return leaves.astype(np.intp, copy=False), any(suspects) and bool(np.isinf(X).any())
+    return leaves.astype(np.intp, copy=False), any(suspects)
 
 # %% ../../nbs/internals/engine/13_prediction.ipynb #c1ed41a2
 @cfunc

@@ -211,8 +211,9 @@ def _route(self: "BaseTree", X: Any) -> tuple[Floats, Ints]:
     matrix = encode_features(X, tree.schema, type(self).__name__, used)
     engine = NUMPY if len(matrix) == 1 else self._make_engine()
     leaf, may_be_infinite = engine.route(tree, matrix)
-    for j in np.unique(used) if may_be_infinite else ():
-        read_column(matrix[:, j], tree.schema.names[j])  # refuses infinity by name
+    if may_be_infinite and np.isinf(matrix).any():
+        for j in np.unique(used):
+            read_column(matrix[:, j], tree.schema.names[j])  # refuses infinity by name
     return matrix, leaf
 
 

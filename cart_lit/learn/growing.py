@@ -85,9 +85,8 @@ class NumPyEngine:
         return build(kind(task), on_progress)
 
     def route(self, tree: Tree, X: Floats) -> tuple[Ints, bool]:
-        """Each row's leaf, and whether `X` may hold infinity. One reading of `X` can tell both."""
-        is_suspect = isinstance(X, np.ndarray) and bool(np.isinf(X).any())
-        return find_leaves(tree.structure, X), is_suspect
+        """Each row's leaf, and whether `X` may hold infinity. A faster engine rules that out on the way."""
+        return find_leaves(tree.structure, X), isinstance(X, np.ndarray)
 
     def find_leaves(self, tree: Tree, X: Floats) -> Ints:
         return self.route(tree, X)[0]
